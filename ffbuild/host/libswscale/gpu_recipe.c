@@ -1,0 +1,75 @@
+/* The only file of avgpu that knows libswscale's private structures.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpu_recipe.h"
+#include "graph.h"
+#include "swscale_internal.h"
+
+static void describe_range(const SwsInternal *c, uint32_t gain, int64_t offset,
+                           SwsGPUScaler *scaler)
+{
+    /* Below 15 bits, libswscale's fixed point has 14 bits. */
+    const int factor = c->dstBpc > 14 ? 1 : 16;
+
+    scaler->gain   = c->lumConvertRange ? (int32_t)gain * factor : 1 << 18;
+    scaler->offset = c->lumConvertRange ? offset * factor : 0;
+}
+
+static void describe_pass(const SwsContext *sws, SwsGPUPass *pass)
+{
+    const SwsInternal *c = sws_internal(sws);
+
+    *pass = (SwsGPUPass){
+        .src_format     = sws->src_format,
+        .dst_format     = sws->dst_format,
+        .src_full_range = sws->src_range,
+        .dst_w          = sws->dst_w,
+        .dst_h          = sws->dst_h,
+        .direct         = c->convert_unscaled != NULL,
+        .luma.across    = { sws->dst_w, c->hLumFilterSize, c->hLumFilterPos, c->hLumFilter },
+        .luma.down      = { sws->dst_h, c->vLumFilterSize, c->vLumFilterPos, c->vLumFilter },
+        .chroma.across  = { c->chrDstW, c->hChrFilterSize, c->hChrFilterPos, c->hChrFilter },
+        .chroma.down    = { c->chrDstH, c->vChrFilterSize, c->vChrFilterPos, c->vChrFilter },
+    };
+    describe_range(c, c->lumConvertRange_coeff, c->lumConvertRange_offset, &pass->luma);
+    describe_range(c, c->chrConvertRange_coeff, c->chrConvertRange_offset, &pass->chroma);
+}
+
+int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
+                   SwsGPURecipe *recipe)
+{
+    const SwsGraph *graph;
+    int ret;
+
+    sws->flags |= SWS_ACCURATE_RND | SWS_BITEXACT | SWS_GPU_PLAIN_TABLES;
+    sws->threads = 1;
+    if ((ret = sws_frame_setup(sws, dst, src)) < 0)
+        return ret;
+    graph   = sws_internal(sws)->graph[field];
+    *recipe = (SwsGPURecipe){ .dither = ff_dither_8x8_128 };
+
+    if (graph->noop) {
+        recipe->passes[recipe->nb_passes++] = (SwsGPUPass){
+            .src_format = src->format,
+            .dst_format = dst->format,
+            .dst_w      = graph->dst.width,
+            .dst_h      = graph->dst.height,
+            .direct     = 1,
+        };
+        return 0;
+    }
+    for (int i = 0; i < graph->num_passes; i++) {
+        const SwsPass *pass = graph->passes[i];
+
+        if (pass->backend == SWS_BACKEND_LEGACY) {
+            if (recipe->nb_passes == SWS_GPU_MAX_PASSES)
+                return AVERROR(ERANGE);
+            describe_pass(pass->priv, &recipe->passes[recipe->nb_passes++]);
+        } else if (pass->setup) {
+            /* Of the other passes, only the colour table has a set-up. The rest fill padding. */
+            *recipe = (SwsGPURecipe){ .maps_colours = 1 };
+            break;
+        }
+    }
+    return 0;
+}

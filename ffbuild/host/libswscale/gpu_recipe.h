@@ -1,0 +1,59 @@
+/* What libswscale would do for a conversion, for scale_gpu to do the same. Not a public header.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef SWSCALE_GPU_RECIPE_H
+#define SWSCALE_GPU_RECIPE_H
+
+#include <stdint.h>
+
+#include "swscale.h"
+
+/**
+ * A flag for contexts that never run. Their weights are not padded or shuffled for vector code, so
+ * they are the same on every CPU, and so is the ratio at which scaling is split in two.
+ */
+#define SWS_GPU_PLAIN_TABLES (1 << 28)
+
+#define SWS_GPU_MAX_PASSES 8
+
+/** Output i is the sum of weights[i * taps + k] * source[first[i] + k] over k below taps. */
+typedef struct SwsGPUAxis {
+    int size, taps;
+    const int32_t *first;
+    const int16_t *weights; ///< they add up to 1 << 14 across, and to 1 << 12 down
+} SwsGPUAxis;
+
+/** For luma and alpha, or for chroma. */
+typedef struct SwsGPUScaler {
+    SwsGPUAxis across, down;
+    /** The change of range between the axes: (value * gain + offset) >> 18. Not for alpha. */
+    int32_t gain;
+    int64_t offset;
+} SwsGPUScaler;
+
+typedef struct SwsGPUPass {
+    enum AVPixelFormat src_format, dst_format;
+    int src_full_range;
+    int dst_w, dst_h;
+    int direct; ///< samples are only moved and shifted, so there are no scalers
+    SwsGPUScaler luma, chroma;
+} SwsGPUPass;
+
+typedef struct SwsGPURecipe {
+    int nb_passes;
+    SwsGPUPass passes[SWS_GPU_MAX_PASSES];
+    int maps_colours;           ///< primaries or transfer change; there are no passes then
+    const uint8_t (*dither)[8]; ///< 8 by 8, in 128ths
+} SwsGPURecipe;
+
+/**
+ * Describe the bit-exact conversion between two frames, of which only the properties are read.
+ *
+ * @param sws   holds the options, and is good for nothing else afterwards. The recipe is valid
+ * until it is used again or freed.
+ * @param field 1 for the bottom field of interlaced frames, else 0
+ */
+int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
+                   SwsGPURecipe *recipe);
+
+#endif /* SWSCALE_GPU_RECIPE_H */

@@ -1,0 +1,120 @@
+# Obtains, verifies and unpacks FFmpeg's source. Part of configure.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=sh disable=SC2154  # $build is configure's
+
+FFMPEG_SERIES=9.0
+FFMPEG_RELEASE=9.0.2
+FFMPEG_SHA256=8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e
+
+downloads=${AVGPU_DOWNLOAD_DIR:-${XDG_CACHE_HOME:-${HOME:-$build}/.cache}/avgpu-downloads}
+
+sha256() { sha256sum <"$1" | cut -d ' ' -f 1; }
+
+# Prints the path of a cached tarball that is still as it was when it was verified.
+from_cache() {
+    for file in "$downloads/ffmpeg-$FFMPEG_RELEASE.tar.xz" \
+        "$downloads/ffmpeg-$FFMPEG_SERIES"*.tar.xz; do
+        [ -f "$file" ] || continue
+        case $(sha256 "$file") in
+        "$FFMPEG_SHA256" | "$(cat "$file.sha256" 2>/dev/null)") echo "$file" && return ;;
+        *) say "warning: ignoring $file, whose checksum is wrong" ;;
+        esac
+    done
+    return 1
+}
+
+# admit FILE RELEASE: moves a download into the cache. Only apt, which checks signatures,
+# brings releases other than the pinned one.
+admit() {
+    sum=$(sha256 "$1")
+    if [ "$2" = $FFMPEG_RELEASE ] && [ "$sum" != $FFMPEG_SHA256 ]; then
+        say "warning: discarding a download of FFmpeg $2 whose SHA-256 is $sum"
+        return 1
+    fi
+    echo "$sum" >"$downloads/ffmpeg-$2.tar.xz.sha256" && mv "$1" "$downloads/ffmpeg-$2.tar.xz"
+}
+
+# Runs an apt command on a state of its own in $scratch, leaving the system's alone.
+private_apt() {
+    tool=$1 && shift
+    "$tool" -oDir::Etc::SourceList="$scratch/sources.list" -oDir::Etc::SourceParts="$scratch/none" \
+        -oDir::State::Lists="$scratch/lists" -oDir::Cache="$scratch/cache" \
+        -oAPT::Sandbox::User="$(id -un)" "$@"
+}
+
+from_debian() {
+    have apt-get || return
+    # shellcheck disable=SC2016  # apt's own placeholder
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
+        grep -i debian | grep -v security | head -n 1)
+    [ -n "$mirror" ] || return
+    say "Fetching FFmpeg $FFMPEG_SERIES from Debian's source packages"
+    mkdir -p "$scratch/lists/partial" "$scratch/cache" "$scratch/none"
+    keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+    [ -f $keyring ] && signer="[signed-by=$keyring]" || signer=''
+    for suite in sid testing stable; do
+        echo "deb-src $signer $mirror $suite main" >"$scratch/sources.list"
+        private_apt apt-get update -qq >&2 || continue
+        version=$(private_apt apt-cache showsrc ffmpeg |
+            sed -n "s/^Version: \([0-9]*:${FFMPEG_SERIES}[.-].*\)/\1/p" | sort -V | tail -n 1)
+        [ -n "$version" ] || continue
+        release=${version#*:}
+        (cd "$scratch" &&
+            private_apt apt-get source -qq --download-only --tar-only "ffmpeg=$version" >/dev/null) &&
+            admit "$scratch/ffmpeg_${release%-*}.orig.tar.xz" "${release%-*}" && return
+    done
+    return 1
+}
+
+from_upstream() {
+    url=https://ffmpeg.org/releases/ffmpeg-$FFMPEG_RELEASE.tar.xz
+    say "Fetching $url"
+    curl -fsSL --connect-timeout 20 -o "$scratch/release" $url &&
+        admit "$scratch/release" $FFMPEG_RELEASE
+}
+
+obtain_tarball() {
+    from_cache && return
+    mkdir -p "$downloads" || die "cannot create $downloads; set AVGPU_DOWNLOAD_DIR"
+    scratch=$(mktemp -d "$downloads/partial.XXXXXX")
+    from_debian || from_upstream || :
+    rm -rf "$scratch"
+    from_cache || die "could not obtain FFmpeg $FFMPEG_SERIES; download" \
+        "ffmpeg-$FFMPEG_RELEASE.tar.xz and pass it with --ffmpeg-src=FILE"
+}
+
+# unpack_ffmpeg SOURCE DIR: makes DIR a copy of SOURCE, a folder, a tarball, or '' to obtain one.
+# An earlier copy of the same source is kept, with what was compiled in it.
+unpack_ffmpeg() {
+    source=$1
+    if [ -z "$source" ]; then
+        source=$(obtain_tarball)
+        origin=$(sha256 "$source")
+    elif [ -d "$source" ]; then
+        source=$(cd "$source" && pwd -P)
+        case $2/ in "$source"/*) die "the build folder lies inside --ffmpeg-src" ;; esac
+        [ -f "$source/libavfilter/allfilters.c" ] || die "$source is not FFmpeg's source"
+        origin=$(cd "$source" && find . -name .git -prune -o -type f -exec cksum {} + | sort | cksum)
+    elif [ -f "$source" ]; then
+        origin=$(sha256 "$source")
+        [ "$origin" = $FFMPEG_SHA256 ] ||
+            die "$source is not the FFmpeg $FFMPEG_RELEASE release (its SHA-256 is $origin);" \
+                "to use it all the same, unpack it and pass the folder"
+    else
+        die "--ffmpeg-src: $source does not exist"
+    fi
+    [ "$origin" != "$(cat "$2/.origin" 2>/dev/null)" ] || return 0
+
+    say "Unpacking $source"
+    rm -rf "$2" && mkdir -p "$2"
+    if [ -d "$source" ]; then
+        tar -C "$source" --exclude=.git --exclude='*.[oad]' -cf - . | tar -C "$2" -xf -
+        chmod -R u+w "$2"
+    else
+        tar -C "$2" --strip-components=1 --no-same-owner -xf "$source"
+    fi
+    case $(cat "$2/RELEASE") in
+    "$FFMPEG_SERIES" | "$FFMPEG_SERIES".*) echo "$origin" >"$2/.origin" ;;
+    *) die "$source is FFmpeg $(cat "$2/RELEASE"); avgpu needs the $FFMPEG_SERIES series" ;;
+    esac
+}
