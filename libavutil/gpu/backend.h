@@ -1,0 +1,125 @@
+/* What a back end provides. The core checks arguments, orders work and owns the objects, so a back
+ * end only translates.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVUTIL_GPU_BACKEND_H
+#define AVUTIL_GPU_BACKEND_H
+
+#include "libavutil/bprint.h"
+#include "libavutil/gpu.h"
+
+#define GPU_MAX_DEVICES  32
+#define GPU_MAX_COMMANDS 64
+#define GPU_NB_BINDINGS  (AV_GPU_MAX_INPUTS + AV_GPU_MAX_OUTPUTS)
+
+enum GPUQueue {
+    GPU_UPLOAD,
+    GPU_COMPUTE,
+    GPU_DOWNLOAD,
+    GPU_NB_QUEUES,
+};
+
+/** In rising order of preference. */
+enum GPUDeviceKind {
+    GPU_UNUSABLE,
+    GPU_SOFTWARE,
+    GPU_INTEGRATED,
+    GPU_DISCRETE,
+};
+
+typedef struct GPUDeviceInfo {
+    char name[256];
+    enum GPUDeviceKind kind;
+    const char *lack; ///< why it is unusable
+} GPUDeviceInfo;
+
+typedef struct GPUDevice {
+    const struct GPUBackend *backend;
+    void *priv; ///< backend->priv_size bytes, zeroed
+    void *log;
+
+    /* Set by probe(). */
+    GPUDeviceInfo found[GPU_MAX_DEVICES];
+    int nb_found;
+    char failure[256]; ///< why probe() failed or found nothing
+
+    /* Set by the core before open(). */
+    int index; ///< in found
+    int timed; ///< whether commands get times
+
+    /* Set by open(). */
+    char identity[768]; ///< all that a compiled program depends on: device, driver, options
+    char queues[128];   ///< for the log
+    size_t max_buffer_size;
+    unsigned max_groups[2];
+} GPUDevice;
+
+typedef struct GPUAllocation {
+    enum AVGPUMemory memory;
+    size_t size;
+    uint8_t *data; ///< of pinned memory; set by the back end
+    void *priv;
+} GPUAllocation;
+
+/** A kernel run on the compute queue, or a transfer from bindings[0] to bindings[1]. */
+typedef struct GPUCommand {
+    void *program;
+    const GPUAllocation *bindings[GPU_NB_BINDINGS]; ///< of a run, all set: inputs, then outputs
+    size_t size;                                    ///< of the transfer or the parameters
+    uint32_t params[AV_GPU_MAX_PARAMS / 4];
+    unsigned groups[2];
+    const char *name;
+    int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
+} GPUCommand;
+
+/** Commands that are submitted together to one queue, where they run one after the other. */
+typedef struct GPUBatch {
+    enum GPUQueue queue;
+    uint64_t serial;                             ///< 1, 2, ... on each queue
+    const struct GPUBatch *after[GPU_NB_QUEUES]; ///< to wait for; valid during submit()
+    GPUCommand *commands;
+    int nb_commands;
+    void *priv; ///< the back end's; survives when the batch is used again on the same queue
+} GPUBatch;
+
+/**
+ * Calls to submit() never overlap each other, and a batch is submitted after those it waits for.
+ * All else may be called from several threads at once. Functions that fail log why.
+ */
+typedef struct GPUBackend {
+    const char *name;
+    const char *advice; ///< what to install when there is no device
+    size_t priv_size;
+
+    int (*probe)(GPUDevice *dev);
+    int (*open)(GPUDevice *dev);
+    /** Wait for all queues, as far as the device still works. */
+    void (*idle)(GPUDevice *dev);
+    /** Undo whatever probe() and open() did, even if they failed. */
+    void (*close)(GPUDevice *dev);
+
+    /** On failure, free() is called too. */
+    int (*alloc)(GPUDevice *dev, GPUAllocation *allocation);
+    void (*free)(GPUDevice *dev, GPUAllocation *allocation);
+
+    /**
+     * Build a program from *binary if that is set. Otherwise compile it, and set *binary to what
+     * is worth caching, if anything. Failures go into message, not the log. program_free() is
+     * called on *program whenever that is set.
+     */
+    int (*program_build)(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                         AVBufferRef **binary, void **program, AVBPrint *message);
+    void (*program_free)(GPUDevice *dev, void *program);
+
+    int (*submit)(GPUDevice *dev, GPUBatch *batch);
+    /** @return 1 if the batch is complete, 0 if not, or an error */
+    int (*poll)(GPUDevice *dev, const GPUBatch *batch);
+    int (*wait)(GPUDevice *dev, const GPUBatch *batch);
+    /** Make a complete batch's results visible to the host. */
+    int (*retire)(GPUDevice *dev, GPUBatch *batch);
+    void (*batch_free)(GPUDevice *dev, GPUBatch *batch);
+} GPUBackend;
+
+extern const GPUBackend ff_gpu_vulkan, ff_gpu_opencl;
+
+#endif /* AVUTIL_GPU_BACKEND_H */

@@ -1,0 +1,204 @@
+/* The pool of device and pinned buffers.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/buffer_internal.h"
+#include "libavutil/common.h"
+#include "libavutil/error.h"
+#include "libavutil/mem.h"
+#include "internal.h"
+
+/** A buffer that so many requests have passed over, as after a change of size, is freed. */
+#define IDLE_LIMIT 512
+/** When the pool has to grow, it first frees the idle buffers beyond so many bytes. */
+#define IDLE_BYTES (256 << 20)
+
+struct GPUPool {
+    AVMutex lock;
+    GPUBuffer *idle; ///< most recently used first
+    uint64_t requests;
+    int64_t allocated[2]; ///< by enum AVGPUMemory
+    int closed;
+};
+
+int ff_gpu_pool_init(AVGPUContext *ctx)
+{
+    if (!(ctx->pool = av_mallocz(sizeof(*ctx->pool))))
+        return AVERROR(ENOMEM);
+    ff_mutex_init(&ctx->pool->lock, NULL);
+    return 0;
+}
+
+static void count_allocated(AVGPUContext *ctx, enum AVGPUMemory memory, int64_t change)
+{
+    GPUPool *pool = ctx->pool;
+    atomic_int_least64_t *peak =
+        &ctx->totals[memory == AV_GPU_MEMORY_DEVICE ? AV_GPU_TOTAL_DEVICE_PEAK
+                                                    : AV_GPU_TOTAL_PINNED_PEAK];
+
+    ff_mutex_lock(&pool->lock);
+    pool->allocated[memory] += change;
+    if (pool->allocated[memory] > atomic_load(peak))
+        atomic_store(peak, pool->allocated[memory]);
+    ff_mutex_unlock(&pool->lock);
+}
+
+static void count_in_use(const GPUBuffer *buf, int64_t sign)
+{
+    if (buf->allocation.memory == AV_GPU_MEMORY_PINNED) {
+        atomic_fetch_add(&buf->ctx->totals[AV_GPU_TOTAL_PINNED_COUNT], sign);
+        atomic_fetch_add(&buf->ctx->totals[AV_GPU_TOTAL_PINNED_BYTES],
+                         sign * (int64_t)buf->allocation.size);
+    }
+}
+
+/** Free the idle buffers that are too old, or that lie beyond the newest max_bytes. */
+static void trim(AVGPUContext *ctx, uint64_t max_bytes)
+{
+    GPUPool *pool  = ctx->pool;
+    uint64_t bytes = 0;
+    GPUBuffer **link, *doomed;
+
+    ff_mutex_lock(&pool->lock);
+    for (link = &pool->idle; *link; link = &(*link)->next) {
+        bytes += (*link)->allocation.size;
+        if (bytes > max_bytes || pool->requests - (*link)->idle_since > IDLE_LIMIT)
+            break;
+    }
+    doomed = *link;
+    *link  = NULL;
+    ff_mutex_unlock(&pool->lock);
+
+    while (doomed) {
+        GPUBuffer *next = doomed->next;
+        count_allocated(ctx, doomed->allocation.memory, -(int64_t)doomed->allocation.size);
+        ctx->device->backend->free(ctx->device, &doomed->allocation);
+        av_free(doomed);
+        doomed = next;
+    }
+}
+
+void ff_gpu_pool_close(AVGPUContext *ctx)
+{
+    if (!ctx->pool)
+        return;
+    ff_mutex_lock(&ctx->pool->lock);
+    ctx->pool->closed = 1;
+    ff_mutex_unlock(&ctx->pool->lock);
+    trim(ctx, 0);
+}
+
+void ff_gpu_pool_free(AVGPUContext *ctx)
+{
+    if (ctx->pool)
+        ff_mutex_destroy(&ctx->pool->lock);
+    av_freep(&ctx->pool);
+}
+
+static void give_back(void *opaque, uint8_t *data)
+{
+    GPUBuffer *buf    = opaque;
+    AVGPUContext *ctx = buf->ctx;
+    GPUPool *pool     = ctx->pool;
+    int closed;
+
+    count_in_use(buf, -1);
+    ff_mutex_lock(&pool->lock);
+    buf->idle_since = pool->requests;
+    buf->next       = pool->idle;
+    pool->idle      = buf;
+    closed          = pool->closed;
+    ff_mutex_unlock(&pool->lock);
+
+    if (closed)
+        trim(ctx, 0);
+    ff_gpu_drop_anchor(ctx);
+}
+
+GPUBuffer *ff_gpu_buffer(const AVBufferRef *ref)
+{
+    return ref && ref->buffer->free == give_back ? ref->buffer->opaque : NULL;
+}
+
+static GPUBuffer *take_idle(GPUPool *pool, enum AVGPUMemory memory, size_t size)
+{
+    GPUBuffer **link, *buf;
+
+    ff_mutex_lock(&pool->lock);
+    pool->requests++;
+    for (link = &pool->idle; (buf = *link); link = &buf->next) {
+        if (buf->allocation.memory == memory && buf->allocation.size == size) {
+            *link = buf->next;
+            break;
+        }
+    }
+    ff_mutex_unlock(&pool->lock);
+    return buf;
+}
+
+static int grow(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **pbuf)
+{
+    GPUDevice *dev = ctx->device;
+    GPUBuffer *buf = av_mallocz(sizeof(*buf));
+    int ret;
+
+    if (!buf)
+        return AVERROR(ENOMEM);
+    trim(ctx, IDLE_BYTES);
+    buf->ctx               = ctx;
+    buf->allocation.memory = memory;
+    buf->allocation.size   = size;
+    if ((ret = dev->backend->alloc(dev, &buf->allocation)) < 0) {
+        av_log(ctx, AV_LOG_ERROR, "Cannot allocate %zu bytes of %s memory.\n", size,
+               memory == AV_GPU_MEMORY_DEVICE ? "device" : "pinned");
+        dev->backend->free(dev, &buf->allocation);
+        av_free(buf);
+        return ret;
+    }
+    count_allocated(ctx, memory, size);
+    *pbuf = buf;
+    return 0;
+}
+
+/** Round up by at most an eighth, so that buffers of similar sizes serve for each other. */
+static size_t size_class(size_t size)
+{
+    size_t step = 4096;
+
+    while (step * 16 <= size)
+        step *= 2;
+    return FFALIGN(size, step);
+}
+
+int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, AVBufferRef **ref)
+{
+    const size_t limit = ctx->device->max_buffer_size;
+    size_t rounded;
+    GPUBuffer *buf;
+    int ret;
+
+    *ref = NULL;
+    if (!size || (memory != AV_GPU_MEMORY_DEVICE && memory != AV_GPU_MEMORY_PINNED))
+        return AVERROR(EINVAL);
+    if (size > limit) {
+        av_log(ctx, AV_LOG_ERROR, "A buffer of %zu bytes is over the limit of %zu on %s.\n", size,
+               limit, ctx->name);
+        return AVERROR(ERANGE);
+    }
+
+    rounded = FFMIN(size_class(size), limit);
+    if (!(buf = take_idle(ctx->pool, memory, rounded))) {
+        ff_gpu_collect(ctx);
+        buf = take_idle(ctx->pool, memory, rounded);
+    }
+    if (!buf && (ret = grow(ctx, memory, rounded, &buf)) < 0)
+        return ret;
+
+    buf->written = 0;
+    count_in_use(buf, 1);
+    atomic_fetch_add(&ctx->anchors, 1);
+    if (!(*ref = av_buffer_create(buf->allocation.data, size, give_back, buf, 0))) {
+        give_back(buf, NULL);
+        return AVERROR(ENOMEM);
+    }
+    return 0;
+}

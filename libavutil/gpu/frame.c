@@ -1,0 +1,124 @@
+/* Video frames in device and pinned memory.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/error.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/pixdesc.h"
+#include "internal.h"
+
+/** Enough for the widest vector code on the host, and for a kernel's words past a row's end. */
+#define ALIGNMENT 64
+/** FFmpeg's own frames have spare rows, and some of its code reads them. */
+#define SPARE_ROWS 32
+
+int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, size_t offset[4],
+                            int linesize[4])
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    ptrdiff_t strides[4];
+    size_t sizes[4];
+    int64_t total = 0;
+    int ret;
+
+    if (!desc || desc->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL))
+        return AVERROR(EINVAL);
+    if ((ret = av_image_check_size2(width, height, INT64_MAX, format, 0, NULL)) < 0 ||
+        (ret = av_image_fill_linesizes(linesize, format, width)) < 0)
+        return ret;
+    for (int i = 0; i < 4; i++)
+        strides[i] = linesize[i] = FFALIGN(linesize[i], ALIGNMENT);
+    if ((ret = av_image_fill_plane_sizes(sizes, format, height, strides)) < 0)
+        return ret;
+    for (int i = 0; i < 4; i++) {
+        offset[i] = total;
+        total += sizes[i];
+    }
+    return total;
+}
+
+int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame)
+{
+    size_t offset[4];
+    int linesize[4], ret;
+    int64_t size =
+        av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+
+    if (size < 0 || frame->buf[0])
+        return size < 0 ? size : AVERROR(EINVAL);
+    if (memory == AV_GPU_MEMORY_PINNED)
+        size += (int64_t)SPARE_ROWS * linesize[0];
+    if ((ret = av_gpu_buffer_alloc(ctx, memory, size, &frame->buf[0])) < 0)
+        return ret;
+
+    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && linesize[i]; i++) {
+        frame->data[i]     = frame->buf[0]->data + offset[i];
+        frame->linesize[i] = linesize[i];
+    }
+    frame->extended_data = frame->data;
+    return 0;
+}
+
+int av_gpu_frame_on_device(const AVFrame *frame)
+{
+    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
+    return buf && buf->allocation.memory == AV_GPU_MEMORY_DEVICE;
+}
+
+/** @return the bytes to transfer if frame is in ctx's pinned memory as it was laid out, else 0 */
+static size_t pinned_size(const AVGPUContext *ctx, const AVFrame *frame)
+{
+    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
+    size_t offset[4];
+    int linesize[4];
+    int64_t size;
+
+    if (!buf || buf->ctx != ctx || !buf->allocation.data)
+        return 0;
+    size = av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+    for (int i = 0; size > 0 && i < 4 && linesize[i]; i++)
+        if (frame->data[i] != buf->allocation.data + offset[i] || frame->linesize[i] != linesize[i])
+            return 0;
+    return FFMAX(size, 0);
+}
+
+/** @return the open context of device, if host can be copied to or from it */
+static AVGPUContext *check_pair(const AVFrame *device, const AVFrame *host)
+{
+    AVGPUContext *ctx = av_gpu_frame_on_device(device) ? ff_gpu_buffer(device->buf[0])->ctx : NULL;
+
+    if (ctx && ctx->queues && host->data[0] && host->format == device->format &&
+        host->width == device->width && host->height == device->height)
+        return ctx;
+    av_log(ctx, AV_LOG_ERROR,
+           "A frame transfer needs a host frame and a device frame of an open context, with the "
+           "same format and size.\n");
+    return NULL;
+}
+
+int av_gpu_frame_upload(AVFrame *dst, const AVFrame *src)
+{
+    AVGPUContext *ctx = check_pair(dst, src);
+    size_t size;
+    int ret;
+
+    if (!ctx)
+        return AVERROR(EINVAL);
+    size = pinned_size(ctx, src);
+    ret  = size ? av_gpu_transfer(dst->buf[0], src->buf[0], size)
+                : ff_gpu_upload_staged(ctx, dst->buf[0], src);
+    if (ret >= 0)
+        atomic_fetch_add(&ctx->totals[AV_GPU_TOTAL_UPLOADS], 1);
+    return ret;
+}
+
+int av_gpu_frame_download(AVFrame *dst, const AVFrame *src)
+{
+    AVGPUContext *ctx = check_pair(src, dst);
+    int ret;
+
+    if (!ctx)
+        return AVERROR(EINVAL);
+    if ((ret = av_gpu_transfer(dst->buf[0], src->buf[0], pinned_size(ctx, dst))) >= 0)
+        atomic_fetch_add(&ctx->totals[AV_GPU_TOTAL_DOWNLOADS], 1);
+    return ret;
+}

@@ -1,0 +1,229 @@
+/* Copying frames from ordinary memory into pinned memory, ahead of their upload.
+ *
+ * One thread cannot feed the bus, so a frame is cut into bands of rows for several. The caller
+ * does not wait for them: the upload is queued behind a gate, which the thread that finishes the
+ * last band opens. That is also why this is not avpriv_slicethread, whose caller waits.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "config.h"
+#include "libavutil/common.h"
+#include "libavutil/cpu.h"
+#include "libavutil/error.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+#include "libavutil/time.h"
+#include "internal.h"
+
+#if ARCH_X86_64
+#include <emmintrin.h>
+#endif
+
+#define MAX_THREADS 8
+#define BAND_BYTES  (256 << 10)
+
+typedef struct Copy {
+    AVFrame *src, *dst;
+    int row_bytes[4], rows[4];
+    int nb_bands, taken, finished;
+    int64_t start_time;
+    void *gate;
+    struct Copy *next;
+} Copy;
+
+struct GPUCopier {
+    AVMutex lock;
+    AVCond wanted;
+    Copy *pending; ///< those with bands left to take, oldest first
+    pthread_t threads[MAX_THREADS];
+    int nb_threads, max_threads;
+    int stopping;
+};
+
+/** dst is aligned to 64 bytes. Only the device will read it, so bypass the caches if possible. */
+static void copy_rows(uint8_t *dst, ptrdiff_t dst_stride, const uint8_t *src, ptrdiff_t src_stride,
+                      int bytes, int rows)
+{
+#if ARCH_X86_64
+    if (av_get_cpu_flags() & AV_CPU_FLAG_SSE2) {
+        const int whole = bytes & ~63;
+
+        for (; rows > 0; rows--, dst += dst_stride, src += src_stride) {
+            for (int x = 0; x < whole; x += 64) {
+                const __m128i *from = (const __m128i *)(src + x);
+                __m128i *to         = (__m128i *)(dst + x);
+
+                _mm_stream_si128(to + 0, _mm_loadu_si128(from + 0));
+                _mm_stream_si128(to + 1, _mm_loadu_si128(from + 1));
+                _mm_stream_si128(to + 2, _mm_loadu_si128(from + 2));
+                _mm_stream_si128(to + 3, _mm_loadu_si128(from + 3));
+            }
+            memcpy(dst + whole, src + whole, bytes - whole);
+        }
+        _mm_sfence();
+        return;
+    }
+#endif
+    av_image_copy_plane(dst, dst_stride, src, src_stride, bytes, rows);
+}
+
+static void copy_band(const Copy *copy, int band)
+{
+    for (int i = 0; i < 4 && copy->rows[i]; i++) {
+        const ptrdiff_t top = (int64_t)copy->rows[i] * band / copy->nb_bands;
+        const ptrdiff_t end = (int64_t)copy->rows[i] * (band + 1) / copy->nb_bands;
+
+        copy_rows(copy->dst->data[i] + top * copy->dst->linesize[i], copy->dst->linesize[i],
+                  copy->src->data[i] + top * copy->src->linesize[i], copy->src->linesize[i],
+                  copy->row_bytes[i], end - top);
+    }
+}
+
+static void free_copy(Copy *copy)
+{
+    av_frame_free(&copy->src);
+    av_frame_free(&copy->dst);
+    av_free(copy);
+}
+
+static void finish(AVGPUContext *ctx, Copy *copy)
+{
+    void *gate = copy->gate;
+
+    if (ctx->trace)
+        ff_gpu_trace_host_copy(ctx->trace, copy->start_time);
+    free_copy(copy);
+    ff_gpu_open_gate(ctx, gate);
+}
+
+static void *worker(void *opaque)
+{
+    AVGPUContext *ctx = opaque;
+    GPUCopier *copier = ctx->copier;
+
+    ff_thread_setname("avgpu-copy");
+    ff_mutex_lock(&copier->lock);
+    while (copier->pending || !copier->stopping) {
+        Copy *copy = copier->pending;
+        int band;
+
+        if (!copy) {
+            ff_cond_wait(&copier->wanted, &copier->lock);
+            continue;
+        }
+        band = copy->taken++;
+        if (!band && ctx->trace)
+            copy->start_time = av_gettime_relative();
+        if (copy->taken == copy->nb_bands)
+            copier->pending = copy->next;
+
+        ff_mutex_unlock(&copier->lock);
+        copy_band(copy, band);
+        ff_mutex_lock(&copier->lock);
+
+        if (++copy->finished == copy->nb_bands) {
+            ff_mutex_unlock(&copier->lock);
+            finish(ctx, copy);
+            ff_mutex_lock(&copier->lock);
+        }
+    }
+    ff_mutex_unlock(&copier->lock);
+    return NULL;
+}
+
+/** @return whether there are threads, which have then taken the copy over */
+static int hand_over(AVGPUContext *ctx, Copy *copy)
+{
+    GPUCopier *copier = ctx->copier;
+    Copy **link       = &copier->pending;
+    int taken;
+
+    ff_mutex_lock(&copier->lock);
+    while (copier->nb_threads < FFMIN(copy->nb_bands, copier->max_threads) &&
+           !pthread_create(&copier->threads[copier->nb_threads], NULL, worker, ctx))
+        copier->nb_threads++;
+    if ((taken = copier->nb_threads > 0)) {
+        while (*link)
+            link = &(*link)->next;
+        *link = copy;
+    }
+    ff_mutex_unlock(&copier->lock);
+    ff_cond_broadcast(&copier->wanted);
+    return taken;
+}
+
+/** @return the bytes to transfer, or an error */
+static int64_t prepare(AVGPUContext *ctx, Copy *copy, const AVFrame *src)
+{
+    const ptrdiff_t unit_strides[4] = { 1, 1, 1, 1 };
+    size_t offset[4], rows[4];
+    int linesize[4], ret;
+
+    if (!(copy->src = av_frame_clone(src)) || !(copy->dst = av_frame_alloc()))
+        return AVERROR(ENOMEM);
+    copy->dst->format = src->format;
+    copy->dst->width  = src->width;
+    copy->dst->height = src->height;
+    if ((ret = av_gpu_frame_get_buffer(ctx, AV_GPU_MEMORY_PINNED, copy->dst)) < 0 ||
+        (ret = av_image_fill_linesizes(copy->row_bytes, src->format, src->width)) < 0 ||
+        (ret = av_image_fill_plane_sizes(rows, src->format, src->height, unit_strides)) < 0)
+        return ret;
+    for (int i = 0; i < 4; i++)
+        copy->rows[i] = rows[i];
+    return av_gpu_frame_layout(src->format, src->width, src->height, offset, linesize);
+}
+
+int ff_gpu_upload_staged(AVGPUContext *ctx, AVBufferRef *dst, const AVFrame *src)
+{
+    Copy *copy = av_mallocz(sizeof(*copy));
+    int64_t size;
+    int ret;
+
+    if (!copy)
+        return AVERROR(ENOMEM);
+    size = prepare(ctx, copy, src);
+    ret  = size < 0 ? size : ff_gpu_transfer(dst, copy->dst->buf[0], size, &copy->gate);
+    if (ret < 0) {
+        free_copy(copy);
+        return ret;
+    }
+
+    copy->nb_bands = FFMAX(size / BAND_BYTES, 1);
+    if (copy->nb_bands > 1 && hand_over(ctx, copy))
+        return 0;
+    copy->nb_bands = 1;
+    if (ctx->trace)
+        copy->start_time = av_gettime_relative();
+    copy_band(copy, 0);
+    finish(ctx, copy);
+    return 0;
+}
+
+int ff_gpu_copier_init(AVGPUContext *ctx)
+{
+    if (!(ctx->copier = av_mallocz(sizeof(*ctx->copier))))
+        return AVERROR(ENOMEM);
+    ctx->copier->max_threads = FFMIN(av_cpu_count(), MAX_THREADS);
+    ff_mutex_init(&ctx->copier->lock, NULL);
+    ff_cond_init(&ctx->copier->wanted, NULL);
+    return 0;
+}
+
+void ff_gpu_copier_free(AVGPUContext *ctx)
+{
+    GPUCopier *copier = ctx->copier;
+
+    if (!copier)
+        return;
+    ff_mutex_lock(&copier->lock);
+    copier->stopping = 1;
+    ff_cond_broadcast(&copier->wanted);
+    ff_mutex_unlock(&copier->lock);
+    for (int i = 0; i < copier->nb_threads; i++)
+        pthread_join(copier->threads[i], NULL);
+    ff_cond_destroy(&copier->wanted);
+    ff_mutex_destroy(&copier->lock);
+    av_freep(&ctx->copier);
+}

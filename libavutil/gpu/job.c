@@ -1,0 +1,365 @@
+/* Ordering work on the three queues.
+ *
+ * A job is a batch of commands with references to the buffers that they touch. It goes through
+ *
+ *     open -> lined up -> in flight -> spare
+ *
+ * Only the compute queue has an open job, which collects runs until something depends on it. Jobs
+ * leave the line in order, so a job is always submitted after those it waits for, and queues may
+ * be shared. Whichever thread finds the head of the line ready submits it: often that is the thread
+ * which has just finished the host copy for an upload.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/error.h"
+#include "libavutil/mem.h"
+#include "libavutil/time.h"
+#include "internal.h"
+
+#define FENCE(queue, serial) ((serial) << 2 | (queue))
+#define FENCE_QUEUE(fence)   ((fence)&3)
+#define FENCE_SERIAL(fence)  ((fence) >> 2)
+
+typedef struct GPUJob {
+    GPUBatch batch;
+    uint64_t after[GPU_NB_QUEUES]; ///< serials to wait for
+    AVBufferRef **refs;
+    int nb_refs;
+    int gated;
+    int borrowers; ///< threads that use the batch outside the lock; it is not reused before they
+                   ///< end
+    int64_t submit_time;
+    struct GPUJob *next;
+} GPUJob;
+
+typedef struct JobList {
+    GPUJob *head, *tail;
+} JobList;
+
+typedef struct Queue {
+    JobList in_flight;
+    GPUJob *spare;
+    uint64_t created, submitted, complete; ///< the highest serial to have come so far
+} Queue;
+
+struct GPUQueues {
+    AVMutex lock;
+    AVCond progress; ///< a job was submitted, or the device failed
+    Queue queue[GPU_NB_QUEUES];
+    GPUJob *open;
+    JobList line;
+    int submitting;
+    int error;
+};
+
+static void push(JobList *list, GPUJob *job)
+{
+    job->next = NULL;
+    if (list->head)
+        list->tail->next = job;
+    else
+        list->head = job;
+    list->tail = job;
+}
+
+static GPUJob *pop(JobList *list)
+{
+    GPUJob *job = list->head;
+    list->head  = job->next;
+    return job;
+}
+
+static void note_result(GPUQueues *qs, int result)
+{
+    if (result < 0 && !qs->error) {
+        qs->error = result;
+        ff_cond_broadcast(&qs->progress);
+    }
+}
+
+static GPUJob *borrow(Queue *queue, uint64_t serial)
+{
+    for (GPUJob *job = queue->in_flight.head; job && job->batch.serial <= serial; job = job->next) {
+        if (job->batch.serial == serial) {
+            job->borrowers++;
+            return job;
+        }
+    }
+    return NULL;
+}
+
+static GPUJob *new_job(GPUQueues *qs, enum GPUQueue index)
+{
+    const int capacity = index == GPU_COMPUTE ? GPU_MAX_COMMANDS : 1;
+    Queue *queue       = &qs->queue[index];
+    GPUJob **link      = &queue->spare, *job;
+
+    while (*link && (*link)->borrowers)
+        link = &(*link)->next;
+    if ((job = *link)) {
+        *link = job->next;
+    } else {
+        job = av_mallocz(sizeof(*job) +
+                         capacity * (sizeof(GPUCommand) + GPU_NB_BINDINGS * sizeof(AVBufferRef *)));
+        if (!job)
+            return NULL;
+        job->batch.commands = (GPUCommand *)(job + 1);
+        job->refs           = (AVBufferRef **)(job->batch.commands + capacity);
+        job->batch.queue    = index;
+    }
+    job->batch.serial      = ++queue->created;
+    job->batch.nb_commands = 0;
+    memset(job->after, 0, sizeof(job->after));
+    return job;
+}
+
+static void make_spare(GPUQueues *qs, GPUJob *job)
+{
+    Queue *queue = &qs->queue[job->batch.queue];
+
+    while (job->nb_refs)
+        av_buffer_unref(&job->refs[--job->nb_refs]);
+    job->next    = queue->spare;
+    queue->spare = job;
+}
+
+static void collect(AVGPUContext *ctx)
+{
+    GPUQueues *qs  = ctx->queues;
+    GPUDevice *dev = ctx->device;
+
+    for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
+        GPUJob *job;
+
+        while (!qs->error && (job = queue->in_flight.head)) {
+            int ret = dev->backend->poll(dev, &job->batch);
+            if (!ret)
+                break;
+            note_result(qs, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
+            if (qs->error)
+                return;
+            if (ctx->trace)
+                ff_gpu_trace_batch(ctx->trace, &job->batch, job->submit_time);
+            queue->complete = job->batch.serial;
+            make_spare(qs, pop(&queue->in_flight));
+        }
+    }
+}
+
+/** Submit what is ready. The lock is released meanwhile. */
+static void advance_line(AVGPUContext *ctx)
+{
+    GPUQueues *qs = ctx->queues;
+
+    while (!qs->submitting && !qs->error && qs->line.head && !qs->line.head->gated) {
+        GPUJob *job  = pop(&qs->line), *after[GPU_NB_QUEUES];
+        Queue *queue = &qs->queue[job->batch.queue];
+        int ret;
+
+        for (int i = 0; i < GPU_NB_QUEUES; i++) {
+            after[i] = &qs->queue[i] == queue ? NULL : borrow(&qs->queue[i], job->after[i]);
+            job->batch.after[i] = after[i] ? &after[i]->batch : NULL;
+        }
+        qs->submitting = 1;
+        ff_mutex_unlock(&qs->lock);
+
+        if (ctx->trace)
+            job->submit_time = av_gettime_relative();
+        ret = ctx->device->backend->submit(ctx->device, &job->batch);
+
+        ff_mutex_lock(&qs->lock);
+        qs->submitting = 0;
+        for (int i = 0; i < GPU_NB_QUEUES; i++)
+            if (after[i])
+                after[i]->borrowers--;
+        note_result(qs, ret);
+        push(&queue->in_flight, job);
+        queue->submitted = job->batch.serial;
+        ff_cond_broadcast(&qs->progress);
+    }
+}
+
+static void close_open_job(GPUQueues *qs, uint64_t needed_serial)
+{
+    if (qs->open && needed_serial >= qs->open->batch.serial) {
+        push(&qs->line, qs->open);
+        qs->open = NULL;
+    }
+}
+
+static int hold(GPUJob *job, const AVBufferRef *ref)
+{
+    GPUBuffer *buf = ff_gpu_buffer(ref);
+
+    if (buf->used[job->batch.queue] == job->batch.serial)
+        return 0;
+    if (!(job->refs[job->nb_refs] = av_buffer_ref(ref)))
+        return AVERROR(ENOMEM);
+    job->nb_refs++;
+    buf->used[job->batch.queue] = job->batch.serial;
+    return 0;
+}
+
+/** Reads come after the last write, and writes after every use. */
+static int record(GPUJob *job, const GPUWork *work)
+{
+    int ret = 0;
+
+    for (int i = 0; i < work->nb_inputs && ret >= 0; i++) {
+        const uint64_t written = ff_gpu_buffer(work->inputs[i])->written;
+        uint64_t *after        = &job->after[FENCE_QUEUE(written)];
+
+        *after = FFMAX(*after, FENCE_SERIAL(written));
+        ret    = hold(job, work->inputs[i]);
+    }
+    for (int i = 0; i < work->nb_outputs && ret >= 0; i++) {
+        GPUBuffer *buf = ff_gpu_buffer(work->outputs[i]);
+
+        for (int q = 0; q < GPU_NB_QUEUES; q++)
+            job->after[q] = FFMAX(job->after[q], buf->used[q]);
+        buf->written = FENCE(work->queue, job->batch.serial);
+        ret          = hold(job, work->outputs[i]);
+    }
+    job->batch.commands[job->batch.nb_commands++] = work->command;
+    return ret;
+}
+
+int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
+{
+    GPUQueues *qs = ctx->queues;
+    GPUJob *job;
+    int ret;
+
+    ff_mutex_lock(&qs->lock);
+    if ((ret = qs->error) < 0)
+        goto end;
+    job = work->queue == GPU_COMPUTE && qs->open ? qs->open : new_job(qs, work->queue);
+    if (!job) {
+        ret = AVERROR(ENOMEM);
+        goto end;
+    }
+    /* Later work would wait for the job's serial, so a job that cannot run fails the context. */
+    note_result(qs, record(job, work));
+
+    if (work->queue == GPU_COMPUTE) {
+        qs->open = job;
+        if (job->batch.nb_commands == GPU_MAX_COMMANDS)
+            close_open_job(qs, job->batch.serial);
+    } else {
+        close_open_job(qs, job->after[GPU_COMPUTE]);
+        job->gated = gate != NULL;
+        push(&qs->line, job);
+        if (gate)
+            *gate = job;
+    }
+    if (!gate)
+        advance_line(ctx);
+    ret = qs->error;
+end:
+    ff_mutex_unlock(&qs->lock);
+    return ret;
+}
+
+void ff_gpu_open_gate(AVGPUContext *ctx, void *gate)
+{
+    ff_mutex_lock(&ctx->queues->lock);
+    ((GPUJob *)gate)->gated = 0;
+    advance_line(ctx);
+    ff_mutex_unlock(&ctx->queues->lock);
+}
+
+void ff_gpu_collect(AVGPUContext *ctx)
+{
+    ff_mutex_lock(&ctx->queues->lock);
+    collect(ctx);
+    ff_mutex_unlock(&ctx->queues->lock);
+}
+
+uint64_t av_gpu_buffer_fence(const AVBufferRef *ref)
+{
+    const GPUBuffer *buf = ff_gpu_buffer(ref);
+    uint64_t fence;
+
+    if (!buf || !buf->ctx->queues)
+        return 0;
+    ff_mutex_lock(&buf->ctx->queues->lock);
+    fence = buf->written;
+    ff_mutex_unlock(&buf->ctx->queues->lock);
+    return fence;
+}
+
+int av_gpu_wait(AVGPUContext *ctx, uint64_t fence)
+{
+    const uint64_t serial = FENCE_SERIAL(fence);
+    GPUQueues *qs         = ctx->queues;
+    Queue *queue;
+    int ret;
+
+    if (FENCE_QUEUE(fence) >= GPU_NB_QUEUES)
+        return AVERROR(EINVAL);
+    queue = &qs->queue[FENCE_QUEUE(fence)];
+
+    ff_mutex_lock(&qs->lock);
+    if (serial > queue->created) {
+        ff_mutex_unlock(&qs->lock);
+        return AVERROR(EINVAL);
+    }
+    if (FENCE_QUEUE(fence) == GPU_COMPUTE)
+        close_open_job(qs, serial);
+    advance_line(ctx);
+    while (!qs->error && queue->submitted < serial)
+        ff_cond_wait(&qs->progress, &qs->lock);
+
+    while (!qs->error && queue->complete < serial) {
+        GPUJob *job = borrow(queue, serial);
+
+        ff_mutex_unlock(&qs->lock);
+        ret = ctx->device->backend->wait(ctx->device, &job->batch);
+        ff_mutex_lock(&qs->lock);
+        job->borrowers--;
+        note_result(qs, ret);
+        collect(ctx);
+    }
+    ret = qs->error;
+    ff_mutex_unlock(&qs->lock);
+    return ret;
+}
+
+int ff_gpu_queues_init(AVGPUContext *ctx)
+{
+    if (!(ctx->queues = av_mallocz(sizeof(*ctx->queues))))
+        return AVERROR(ENOMEM);
+    ff_mutex_init(&ctx->queues->lock, NULL);
+    ff_cond_init(&ctx->queues->progress, NULL);
+    return 0;
+}
+
+void ff_gpu_queues_free(AVGPUContext *ctx)
+{
+    GPUQueues *qs  = ctx->queues;
+    GPUDevice *dev = ctx->device;
+
+    if (!qs)
+        return;
+    dev->backend->idle(dev);
+    collect(ctx);
+
+    close_open_job(qs, UINT64_MAX);
+    while (qs->line.head)
+        make_spare(qs, pop(&qs->line));
+    for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
+        while (queue->in_flight.head)
+            make_spare(qs, pop(&queue->in_flight));
+        while (queue->spare) {
+            GPUJob *job  = queue->spare;
+            queue->spare = job->next;
+            dev->backend->batch_free(dev, &job->batch);
+            av_free(job);
+        }
+    }
+    ff_cond_destroy(&qs->progress);
+    ff_mutex_destroy(&qs->lock);
+    av_freep(&ctx->queues);
+}

@@ -1,0 +1,69 @@
+/* What the files of the OpenCL back end share.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVUTIL_GPU_OPENCL_OPENCL_H
+#define AVUTIL_GPU_OPENCL_OPENCL_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "libavutil/gpu/backend.h"
+
+#define OPENCL_BUILD_OPTIONS "-cl-std=CL1.2"
+
+/* clang-format off */
+#define OPENCL_FUNCTIONS(F)                                                                        \
+    F(GetPlatformIDs) F(GetDeviceIDs) F(GetDeviceInfo) F(CreateContext) F(ReleaseContext)          \
+    F(CreateCommandQueue) F(ReleaseCommandQueue) F(Flush) F(Finish)                                \
+    F(CreateBuffer) F(ReleaseMemObject) F(EnqueueMapBuffer) F(EnqueueUnmapMemObject)               \
+    F(EnqueueReadBuffer) F(EnqueueWriteBuffer)                                                     \
+    F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo)        \
+    F(GetProgramBuildInfo) F(ReleaseProgram) F(CreateKernel) F(ReleaseKernel)                      \
+    F(GetKernelWorkGroupInfo) F(SetKernelArg) F(EnqueueNDRangeKernel)                              \
+    F(GetEventInfo) F(GetEventProfilingInfo) F(WaitForEvents) F(ReleaseEvent)
+/* clang-format on */
+
+typedef struct OpenCL {
+#define DECLARE(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    OPENCL_FUNCTIONS(DECLARE)
+#undef DECLARE
+
+    cl_device_id devices[GPU_MAX_DEVICES];
+
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queues[GPU_NB_QUEUES];
+    cl_command_queue mapping; ///< so that mapping a new buffer waits for no work
+    int wait_spins;           ///< whether clWaitForEvents() keeps a core busy
+} OpenCL;
+
+typedef struct OpenCLProgram {
+    cl_program program;
+    cl_kernel kernel;
+    size_t workgroup[3];
+} OpenCLProgram;
+
+/** Call a function of dev's that returns a status. Logs a failure, and gives 0 or an AVERROR. */
+#define CL_CALL(dev, function, ...)                                                                \
+    ff_gpu_cl_check(dev, "cl" #function, ((OpenCL *)(dev)->priv)->function(__VA_ARGS__))
+
+int ff_gpu_cl_check(GPUDevice *dev, const char *function, cl_int status);
+
+/** Read a property of a device, cut to size. Gives zeros if the driver does not know it. */
+void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info name, void *value,
+                           size_t size);
+
+/* The members of GPUBackend. */
+int ff_gpu_cl_probe(GPUDevice *dev);
+int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation);
+void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation);
+int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                            AVBufferRef **binary, void **program, AVBPrint *message);
+void ff_gpu_cl_program_free(GPUDevice *dev, void *program);
+int ff_gpu_cl_submit(GPUDevice *dev, GPUBatch *batch);
+int ff_gpu_cl_poll(GPUDevice *dev, const GPUBatch *batch);
+int ff_gpu_cl_wait(GPUDevice *dev, const GPUBatch *batch);
+int ff_gpu_cl_retire(GPUDevice *dev, GPUBatch *batch);
+void ff_gpu_cl_batch_free(GPUDevice *dev, GPUBatch *batch);
+
+#endif /* AVUTIL_GPU_OPENCL_OPENCL_H */

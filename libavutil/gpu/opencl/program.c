@@ -1,0 +1,112 @@
+/* OpenCL programs, from source or from the driver's binary.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdio.h>
+
+#include "libavutil/error.h"
+#include "libavutil/mem.h"
+#include "opencl.h"
+
+static int failed(AVBPrint *message, const char *function, cl_int status)
+{
+    av_bprintf(message, "%s failed (%d).", function, status);
+    return AVERROR_EXTERNAL;
+}
+
+static void add_build_log(const OpenCL *cl, cl_program program, AVBPrint *message)
+{
+    size_t size = 0;
+    char *text;
+
+    cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    if ((text = av_mallocz(size + 1)) &&
+        cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, text, NULL) ==
+            CL_SUCCESS)
+        av_bprintf(message, "%s\n", text);
+    av_free(text);
+}
+
+static AVBufferRef *read_binary(const OpenCL *cl, cl_program program)
+{
+    AVBufferRef *binary = NULL;
+    size_t size;
+
+    if (cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL) || !size ||
+        !(binary = av_buffer_alloc(size)) ||
+        cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(uint8_t *), &binary->data, NULL))
+        av_buffer_unref(&binary);
+    return binary;
+}
+
+static int create_kernel(const OpenCL *cl, OpenCLProgram *p, AVBPrint *message)
+{
+    size_t limit;
+    cl_int status;
+
+    p->kernel = cl->CreateKernel(p->program, "entry", &status);
+    if (status != CL_SUCCESS)
+        return failed(message, "clCreateKernel", status);
+    if ((status =
+             cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                        sizeof(p->workgroup), p->workgroup, NULL)) ||
+        (status = cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
+                                             sizeof(limit), &limit, NULL)))
+        return failed(message, "clGetKernelWorkGroupInfo", status);
+
+    if (!p->workgroup[0])
+        av_bprintf(message, "It has no fixed workgroup size.");
+    else if (p->workgroup[0] * p->workgroup[1] * p->workgroup[2] > limit)
+        av_bprintf(message,
+                   "Its workgroup of %zux%zu is over the device's limit of %zu invocations.",
+                   p->workgroup[0], p->workgroup[1], limit);
+    else
+        return 0;
+    return AVERROR(EINVAL);
+}
+
+int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                            AVBufferRef **binary, void **handle, AVBPrint *message)
+{
+    const char *source = kernel->opencl_source;
+    const OpenCL *cl   = dev->priv;
+    OpenCLProgram *p;
+    char options[64];
+    cl_int status;
+    int ret;
+
+    if (!source) {
+        av_bprintf(message, "It has no OpenCL source.");
+        return AVERROR(EINVAL);
+    }
+    if (!(*handle = p = av_mallocz(sizeof(*p))))
+        return AVERROR(ENOMEM);
+
+    if (*binary)
+        p->program = cl->CreateProgramWithBinary(cl->context, 1, &cl->device, &(*binary)->size,
+                                                 (const uint8_t **)&(*binary)->data, NULL, &status);
+    else
+        p->program = cl->CreateProgramWithSource(cl->context, 1, &source, NULL, &status);
+    if (status != CL_SUCCESS)
+        return failed(message, "clCreateProgram", status);
+
+    snprintf(options, sizeof(options), OPENCL_BUILD_OPTIONS " -DVARIANT=%d", variant);
+    if ((status = cl->BuildProgram(p->program, 1, &cl->device, options, NULL, NULL))) {
+        add_build_log(cl, p->program, message);
+        return failed(message, "clBuildProgram", status);
+    }
+    if ((ret = create_kernel(cl, p, message)) >= 0 && !*binary)
+        *binary = read_binary(cl, p->program);
+    return ret;
+}
+
+void ff_gpu_cl_program_free(GPUDevice *dev, void *handle)
+{
+    const OpenCL *cl = dev->priv;
+    OpenCLProgram *p = handle;
+
+    if (p->kernel)
+        cl->ReleaseKernel(p->kernel);
+    if (p->program)
+        cl->ReleaseProgram(p->program);
+    av_free(p);
+}

@@ -1,0 +1,213 @@
+/* The kernel registry, and building each of its programs once.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/cpu.h"
+#include "libavutil/error.h"
+#include "libavutil/mem.h"
+#include "internal.h"
+
+#define MAX_VARIANTS 64
+#define BUILDING     1
+
+struct GPURegistry {
+    AVMutex lock;
+    AVCond build_ended;
+    AVGPUProgram *programs; ///< every variant of every kernel, built or not
+    int free_cores;
+};
+
+static int build(AVGPUProgram *program)
+{
+    AVGPUContext *ctx   = program->ctx;
+    GPUDevice *dev      = ctx->device;
+    AVBufferRef *binary = ff_gpu_cache_read(program);
+    AVBPrint message;
+    int cached, ret;
+
+    av_bprint_init(&message, 0, AV_BPRINT_SIZE_UNLIMITED);
+    for (;;) {
+        cached = binary != NULL;
+        ret    = dev->backend->program_build(dev, program->kernel, program->variant, &binary,
+                                             &program->handle, &message);
+        if (ret >= 0 || !cached)
+            break;
+        /* An entry that the driver rejects is a miss like any other. */
+        if (program->handle)
+            dev->backend->program_free(dev, program->handle);
+        program->handle = NULL;
+        av_buffer_unref(&binary);
+        av_bprint_clear(&message);
+    }
+
+    if (ret < 0) {
+        av_log(ctx, AV_LOG_ERROR, "Cannot build the kernel %s for %s:\n", program->kernel->name,
+               ctx->name);
+        /* Line by line, as the log cuts long messages short. */
+        for (const char *line = message.str; *line; line += strspn(line, "\n")) {
+            const int length = strcspn(line, "\n");
+            av_log(ctx, AV_LOG_ERROR, "%.*s\n", length, line);
+            line += length;
+        }
+    } else {
+        atomic_fetch_add(&ctx->totals[cached ? AV_GPU_TOTAL_CACHED : AV_GPU_TOTAL_COMPILED], 1);
+        if (!cached && binary)
+            ff_gpu_cache_write(program, binary);
+    }
+    av_buffer_unref(&binary);
+    av_bprint_finalize(&message, NULL);
+    return FFMIN(ret, 0);
+}
+
+static void *builder(void *opaque)
+{
+    AVGPUProgram *program = opaque;
+    GPURegistry *registry = program->ctx->registry;
+    int ret;
+
+    ff_thread_setname("avgpu-build");
+    ff_mutex_lock(&registry->lock);
+    while (!registry->free_cores)
+        ff_cond_wait(&registry->build_ended, &registry->lock);
+    registry->free_cores--;
+    ff_mutex_unlock(&registry->lock);
+
+    ret = build(program);
+
+    ff_mutex_lock(&registry->lock);
+    registry->free_cores++;
+    atomic_store(&program->status, ret);
+    ff_cond_broadcast(&registry->build_ended);
+    ff_mutex_unlock(&registry->lock);
+    return NULL;
+}
+
+static AVGPUProgram *find(const GPURegistry *registry, const char *name, int variant)
+{
+    AVGPUProgram *program = registry->programs;
+
+    while (program && (program->variant != variant || strcmp(program->kernel->name, name)))
+        program = program->next;
+    return program;
+}
+
+int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUProgram **pprogram)
+{
+    AVGPUProgram *program;
+    int ret = 0;
+
+    ff_mutex_lock(&ctx->registry->lock);
+    if (!(program = find(ctx->registry, name, variant))) {
+        av_log(ctx, AV_LOG_ERROR, "No kernel %s with a variant %d is registered.\n", name, variant);
+        ret = AVERROR(ENOENT);
+    } else if (!program->requested) {
+        ret                = AVERROR(pthread_create(&program->builder, NULL, builder, program));
+        program->requested = !ret;
+    }
+    ff_mutex_unlock(&ctx->registry->lock);
+    *pprogram = ret < 0 ? NULL : program;
+    return ret;
+}
+
+int av_gpu_program_wait(AVGPUProgram *program)
+{
+    GPURegistry *registry = program->ctx->registry;
+
+    if (atomic_load(&program->status) == BUILDING) {
+        ff_mutex_lock(&registry->lock);
+        while (atomic_load(&program->status) == BUILDING)
+            ff_cond_wait(&registry->build_ended, &registry->lock);
+        ff_mutex_unlock(&registry->lock);
+    }
+    return atomic_load(&program->status);
+}
+
+static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
+{
+    GPURegistry *registry = ctx->registry;
+
+    if (kernel->struct_size < sizeof(*kernel) || !kernel->name || kernel->nb_variants < 1 ||
+        kernel->nb_variants > MAX_VARIANTS) {
+        av_log(ctx, AV_LOG_ERROR, "A kernel needs its struct_size, a name and 1 to %d variants.\n",
+               MAX_VARIANTS);
+        return AVERROR(EINVAL);
+    }
+    for (int variant = 0; variant < kernel->nb_variants; variant++) {
+        AVGPUProgram *program = find(registry, kernel->name, variant);
+
+        if (program && program->kernel != kernel) {
+            av_log(ctx, AV_LOG_ERROR, "Another kernel is registered as %s.\n", kernel->name);
+            return AVERROR(EEXIST);
+        }
+        if (program)
+            continue;
+        if (!(program = av_mallocz(sizeof(*program))))
+            return AVERROR(ENOMEM);
+        program->ctx     = ctx;
+        program->kernel  = kernel;
+        program->variant = variant;
+        atomic_init(&program->status, BUILDING);
+        program->next      = registry->programs;
+        registry->programs = program;
+    }
+    return 0;
+}
+
+static int request_all(AVGPUContext *ctx, const AVGPUKernel *const *kernels, int wait)
+{
+    for (; *kernels; kernels++) {
+        for (int variant = 0; variant < (*kernels)->nb_variants; variant++) {
+            AVGPUProgram *program;
+            int ret = av_gpu_program_get(ctx, (*kernels)->name, variant, &program);
+            if (ret < 0 || (wait && (ret = av_gpu_program_wait(program)) < 0))
+                return ret;
+        }
+    }
+    return 0;
+}
+
+int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)
+{
+    int ret = 0;
+
+    ff_mutex_lock(&ctx->registry->lock);
+    for (int i = 0; kernels[i] && ret >= 0; i++)
+        ret = add_kernel(ctx, kernels[i]);
+    ff_mutex_unlock(&ctx->registry->lock);
+
+    if (ret >= 0 && ctx->precompile && (ret = request_all(ctx, kernels, 0)) >= 0)
+        ret = request_all(ctx, kernels, 1);
+    return ret;
+}
+
+int ff_gpu_registry_init(AVGPUContext *ctx)
+{
+    if (!(ctx->registry = av_mallocz(sizeof(*ctx->registry))))
+        return AVERROR(ENOMEM);
+    ctx->registry->free_cores = FFMAX(av_cpu_count(), 2);
+    ff_mutex_init(&ctx->registry->lock, NULL);
+    ff_cond_init(&ctx->registry->build_ended, NULL);
+    return 0;
+}
+
+void ff_gpu_registry_free(AVGPUContext *ctx)
+{
+    GPURegistry *registry = ctx->registry;
+
+    if (!registry)
+        return;
+    while (registry->programs) {
+        AVGPUProgram *program = registry->programs;
+
+        if (program->requested)
+            pthread_join(program->builder, NULL);
+        if (program->handle)
+            ctx->device->backend->program_free(ctx->device, program->handle);
+        registry->programs = program->next;
+        av_free(program);
+    }
+    ff_cond_destroy(&registry->build_ended);
+    ff_mutex_destroy(&registry->lock);
+    av_freep(&ctx->registry);
+}

@@ -1,0 +1,206 @@
+/* The timeline of a context's work, in Chrome's trace format.
+ *
+ * The device has a clock of its own. Work cannot start before it is submitted, so each batch gives
+ * a lower bound on the offset between the two clocks; the highest bound is taken. It is short by
+ * the least submission latency seen, some microseconds. That needs no extension of either API,
+ * but the file can only be written at the end.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdio.h>
+#include <string.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/error.h"
+#include "libavutil/file_open.h"
+#include "libavutil/mem.h"
+#include "libavutil/time.h"
+#include "internal.h"
+
+#define MAX_EVENTS  (1 << 20)
+#define MAX_KERNELS 256
+
+/* Each kernel has a track between those of the uploads and the downloads. */
+enum Track {
+    TRACK_HOST_COPY = 1,
+    TRACK_UPLOAD,
+    TRACK_FIRST_KERNEL,
+    TRACK_DOWNLOAD = TRACK_FIRST_KERNEL + MAX_KERNELS,
+    NB_TRACKS,
+};
+
+typedef struct Event {
+    int64_t start, end; ///< nanoseconds, on the device's clock except for host copies
+    int track;
+    unsigned number; ///< of the batch on its queue
+} Event;
+
+struct GPUTrace {
+    AVMutex lock;
+    FILE *file;
+    Event *events;
+    unsigned nb_events, capacity, host_copies;
+    int incomplete;
+    const char *tracks[NB_TRACKS];
+    int64_t origin; ///< on the host's clock
+    int64_t offset; ///< from the device's clock to the host's
+};
+
+int ff_gpu_trace_init(AVGPUContext *ctx, const char *path, void *log)
+{
+    static AVMutex paths_lock = AV_MUTEX_INITIALIZER;
+    static char last_path[1024];
+    static int repeats;
+    GPUTrace *trace = av_mallocz(sizeof(*trace));
+    char *own_path;
+    int ret = AVERROR(ENOMEM);
+
+    /* A process's later contexts must not overwrite the trace of its first. */
+    ff_mutex_lock(&paths_lock);
+    repeats = strcmp(path, last_path) ? 1 : repeats + 1;
+    av_strlcpy(last_path, path, sizeof(last_path));
+    own_path = repeats > 1 ? av_asprintf("%s.%d", path, repeats) : av_strdup(path);
+    ff_mutex_unlock(&paths_lock);
+
+    if (trace && own_path && !(trace->file = avpriv_fopen_utf8(own_path, "w"))) {
+        ret = AVERROR(errno);
+        av_log(log, AV_LOG_ERROR, "Cannot write the trace (AVGPU_TRACE) to %s.\n", own_path);
+    }
+    av_free(own_path);
+    if (!trace || !trace->file) {
+        av_free(trace);
+        return ret;
+    }
+    ff_mutex_init(&trace->lock, NULL);
+    trace->origin = av_gettime_relative() * 1000;
+    trace->offset = INT64_MIN;
+    ctx->trace    = trace;
+    return 0;
+}
+
+static void add_event(GPUTrace *trace, const char *name, Event event)
+{
+    Event *events = NULL;
+
+    if (trace->nb_events < MAX_EVENTS)
+        events = av_fast_realloc(trace->events, &trace->capacity,
+                                 (trace->nb_events + 1) * sizeof(*events));
+    if (!events) {
+        trace->incomplete = 1;
+        return;
+    }
+    trace->events              = events;
+    events[trace->nb_events++] = event;
+    trace->tracks[event.track] = name;
+}
+
+static int kernel_track(const GPUTrace *trace, const char *name)
+{
+    int track = TRACK_FIRST_KERNEL;
+
+    while (track < TRACK_DOWNLOAD - 1 && trace->tracks[track] && trace->tracks[track] != name)
+        track++;
+    return track;
+}
+
+void ff_gpu_trace_batch(GPUTrace *trace, const GPUBatch *batch, int64_t submitted)
+{
+    ff_mutex_lock(&trace->lock);
+    for (int i = 0; i < batch->nb_commands; i++) {
+        const GPUCommand *command = &batch->commands[i];
+        const int track           = batch->queue == GPU_UPLOAD     ? TRACK_UPLOAD
+                                    : batch->queue == GPU_DOWNLOAD ? TRACK_DOWNLOAD
+                                                                   : kernel_track(trace, command->name);
+        if (!command->end) /* this queue has no timer */
+            continue;
+        add_event(trace, command->name,
+                  (Event){ command->start, command->end, track, batch->serial });
+        if (!trace->incomplete)
+            trace->offset = FFMAX(trace->offset, submitted * 1000 - command->start);
+    }
+    ff_mutex_unlock(&trace->lock);
+}
+
+void ff_gpu_trace_host_copy(GPUTrace *trace, int64_t start)
+{
+    const int64_t end = av_gettime_relative();
+
+    ff_mutex_lock(&trace->lock);
+    add_event(trace, "host copy",
+              (Event){ start * 1000, end * 1000, TRACK_HOST_COPY, ++trace->host_copies });
+    ff_mutex_unlock(&trace->lock);
+}
+
+static void write_string(FILE *file, const char *text)
+{
+    fputc('"', file);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c < ' ' || *c == '"' || *c == '\\')
+            fprintf(file, "\\u%04x", *c);
+        else
+            fputc(*c, file);
+    }
+    fputc('"', file);
+}
+
+/** Microseconds, whatever the locale's decimal sign. */
+static void write_time(FILE *file, const char *key, int64_t ns)
+{
+    ns = FFMAX(ns, 0);
+    fprintf(file, ",\"%s\":%lld.%03d", key, (long long)(ns / 1000), (int)(ns % 1000));
+}
+
+static void write_trace(const GPUTrace *trace, const char *device)
+{
+    FILE *file           = trace->file;
+    int64_t previous_end = 0;
+
+    fputs(
+        "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":",
+        file);
+    write_string(file, device);
+    fputs("}}", file);
+    for (int track = 0; track < NB_TRACKS; track++) {
+        if (!trace->tracks[track])
+            continue;
+        fprintf(
+            file,
+            ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":",
+            track);
+        write_string(file, trace->tracks[track]);
+        fputs("}}", file);
+    }
+    for (const Event *e = trace->events; e < trace->events + trace->nb_events; e++) {
+        const int on_host = e->track == TRACK_HOST_COPY;
+        /* A frame's first bands are copied beside the last of the frame before, but events on one
+         * track must not overlap. */
+        const int64_t start = on_host ? FFMAX(e->start, previous_end) : e->start;
+
+        previous_end = on_host ? e->end : previous_end;
+        fprintf(file, ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":", e->track);
+        write_string(file, trace->tracks[e->track]);
+        write_time(file, "ts", start + (on_host ? 0 : trace->offset) - trace->origin);
+        write_time(file, "dur", e->end - start);
+        fprintf(file, ",\"args\":{\"number\":%u}}", e->number);
+    }
+    fputs("\n]}\n", file);
+}
+
+void ff_gpu_trace_free(AVGPUContext *ctx)
+{
+    GPUTrace *trace = ctx->trace;
+    int failed;
+
+    if (!trace)
+        return;
+    write_trace(trace, ctx->name);
+    failed = ferror(trace->file);
+    if (fclose(trace->file) || failed)
+        av_log(ctx, AV_LOG_ERROR, "Writing the trace failed: %s.\n", av_err2str(AVERROR(errno)));
+    else if (trace->incomplete)
+        av_log(ctx, AV_LOG_WARNING, "The trace holds only the first %u events.\n",
+               trace->nb_events);
+    ff_mutex_destroy(&trace->lock);
+    av_free(trace->events);
+    av_freep(&ctx->trace);
+}

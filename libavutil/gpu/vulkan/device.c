@@ -1,0 +1,210 @@
+/* Opening a Vulkan device with a queue for each role.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdio.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/error.h"
+#include "libavutil/macros.h"
+#include "libavutil/uuid.h"
+#include "vulkan.h"
+
+#define MAX_FAMILIES 16
+#define GRAPHICS     VK_QUEUE_GRAPHICS_BIT
+#define COMPUTE      VK_QUEUE_COMPUTE_BIT
+#define TRANSFER     VK_QUEUE_TRANSFER_BIT
+/** The abilities that a family has if it is not tied to a video or other special engine. */
+#define PLAIN (GRAPHICS | COMPUTE | TRANSFER | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT)
+
+/** For each role, the kinds of family that can take it, best first. */
+static const struct {
+    VkQueueFlags with, without;
+} preferences[GPU_NB_QUEUES][3] = {
+    [GPU_UPLOAD]   = { { GRAPHICS }, { COMPUTE }, { COMPUTE } },
+    [GPU_COMPUTE]  = { { COMPUTE, GRAPHICS }, { COMPUTE }, { COMPUTE } },
+    [GPU_DOWNLOAD] = { { TRANSFER, GRAPHICS | COMPUTE | ~PLAIN },
+                       { COMPUTE, GRAPHICS },
+                       { COMPUTE } },
+};
+
+static int find_family(const VkQueueFamilyProperties *families, int nb_families, enum GPUQueue role)
+{
+    for (int choice = 0; choice < 3; choice++)
+        for (int i = 0; i < nb_families; i++)
+            if (families[i].queueFlags & preferences[role][choice].with &&
+                !(families[i].queueFlags & preferences[role][choice].without))
+                return i;
+    return -1;
+}
+
+/** Roles in one family get queues of their own while it has any, and then share its last. */
+static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
+{
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t nb_families = MAX_FAMILIES;
+    Vulkan *vk           = dev->priv;
+
+    vk->GetPhysicalDeviceQueueFamilyProperties(vk->physical[dev->index], &nb_families, families);
+    for (int role = 0; role < GPU_NB_QUEUES; role++) {
+        const int family = find_family(families, nb_families, role);
+
+        if (family < 0)
+            return AVERROR(ENOSYS);
+        if (!queues_wanted[family])
+            vk->families[vk->nb_families++] = family;
+        queues_wanted[family]   = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
+        vk->queues[role].family = family;
+        vk->queues[role].index  = queues_wanted[family] - 1;
+        vk->queues[role].timed  = dev->timed && families[family].timestampValidBits;
+    }
+    return 0;
+}
+
+static int create_device(GPUDevice *dev)
+{
+    static const float priorities[GPU_NB_QUEUES]    = { 1, 1, 1 };
+    const VkPhysicalDeviceVulkan12Features features = {
+        .sType             = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .timelineSemaphore = VK_TRUE,
+        .hostQueryReset    = VK_TRUE,
+    };
+    VkDeviceQueueCreateInfo queues[GPU_NB_QUEUES];
+    VkDeviceCreateInfo info = {
+        .sType             = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext             = &features,
+        .pQueueCreateInfos = queues,
+    };
+    uint32_t queues_wanted[MAX_FAMILIES] = { 0 };
+    Vulkan *vk                           = dev->priv;
+    int ret;
+
+    if ((ret = assign_queues(dev, queues_wanted)) < 0)
+        return ret;
+    for (uint32_t i = 0; i < vk->nb_families; i++)
+        queues[info.queueCreateInfoCount++] = (VkDeviceQueueCreateInfo){
+            .sType            = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+            .queueFamilyIndex = vk->families[i],
+            .queueCount       = queues_wanted[vk->families[i]],
+            .pQueuePriorities = priorities,
+        };
+    return VK_CALL(dev, CreateDevice, vk->physical[dev->index], &info, NULL, &vk->device);
+}
+
+static int create_timelines(GPUDevice *dev)
+{
+    static const char *const roles[]     = { "upload", ", compute", ", download" };
+    const VkSemaphoreTypeCreateInfo type = {
+        .sType         = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+    };
+    const VkSemaphoreCreateInfo info = { VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type };
+    Vulkan *vk                       = dev->priv;
+    int ret                          = 0;
+
+    for (int role = 0; role < GPU_NB_QUEUES && ret >= 0; role++) {
+        VulkanQueue *queue = &vk->queues[role];
+
+        vk->GetDeviceQueue(vk->device, queue->family, queue->index, &queue->queue);
+        av_strlcatf(dev->queues, sizeof(dev->queues), "%s on queue %u.%u", roles[role],
+                    queue->family, queue->index);
+        ret = VK_CALL(dev, CreateSemaphore, vk->device, &info, NULL, &queue->timeline);
+    }
+    return ret;
+}
+
+static int create_layouts(GPUDevice *dev)
+{
+    Vulkan *vk = dev->priv;
+    VkDescriptorSetLayoutBinding bindings[GPU_NB_BINDINGS];
+    const VkDescriptorSetLayoutCreateInfo set = {
+        .sType        = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = GPU_NB_BINDINGS,
+        .pBindings    = bindings,
+    };
+    const VkPushConstantRange params = { VK_SHADER_STAGE_COMPUTE_BIT, 0, AV_GPU_MAX_PARAMS };
+    const VkPipelineLayoutCreateInfo pipeline = {
+        .sType                  = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount         = 1,
+        .pSetLayouts            = &vk->set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges    = &params,
+    };
+    int ret;
+
+    for (int i = 0; i < GPU_NB_BINDINGS; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding){ i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                      VK_SHADER_STAGE_COMPUTE_BIT };
+    if ((ret = VK_CALL(dev, CreateDescriptorSetLayout, vk->device, &set, NULL, &vk->set_layout)) <
+        0)
+        return ret;
+    return VK_CALL(dev, CreatePipelineLayout, vk->device, &pipeline, NULL, &vk->pipeline_layout);
+}
+
+static void read_properties(GPUDevice *dev)
+{
+    VkPhysicalDeviceVulkan11Properties v11 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+    };
+    VkPhysicalDeviceProperties2 all     = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11 };
+    const VkPhysicalDeviceProperties *p = &all.properties;
+    Vulkan *vk                          = dev->priv;
+
+    vk->GetPhysicalDeviceProperties2(vk->physical[dev->index], &all);
+    vk->GetPhysicalDeviceMemoryProperties(vk->physical[dev->index], &vk->memory);
+    vk->limits           = p->limits;
+    dev->max_buffer_size = FFMIN(p->limits.maxStorageBufferRange, v11.maxMemoryAllocationSize);
+    dev->max_groups[0]   = p->limits.maxComputeWorkGroupCount[0];
+    dev->max_groups[1]   = p->limits.maxComputeWorkGroupCount[1];
+    snprintf(dev->identity, sizeof(dev->identity), "%s %x %x %x " AV_PRI_UUID, p->deviceName,
+             p->vendorID, p->deviceID, p->driverVersion, AV_UUID_ARG(p->pipelineCacheUUID));
+}
+
+static int vulkan_open(GPUDevice *dev)
+{
+    int ret;
+
+    read_properties(dev);
+    if ((ret = create_device(dev)) < 0 || (ret = create_timelines(dev)) < 0)
+        return ret;
+    return create_layouts(dev);
+}
+
+static void vulkan_idle(GPUDevice *dev)
+{
+    VK_CALL(dev, DeviceWaitIdle, ((Vulkan *)dev->priv)->device);
+}
+
+static void vulkan_close(GPUDevice *dev)
+{
+    Vulkan *vk = dev->priv;
+
+    if (vk->device) {
+        vk->DestroyPipelineLayout(vk->device, vk->pipeline_layout, NULL);
+        vk->DestroyDescriptorSetLayout(vk->device, vk->set_layout, NULL);
+        for (int role = 0; role < GPU_NB_QUEUES; role++)
+            vk->DestroySemaphore(vk->device, vk->queues[role].timeline, NULL);
+        vk->DestroyDevice(vk->device, NULL);
+    }
+    if (vk->instance)
+        vk->DestroyInstance(vk->instance, NULL);
+}
+
+const GPUBackend ff_gpu_vulkan = {
+    .name          = "vulkan",
+    .advice        = "the loader (libvulkan1) and your GPU's Vulkan driver; mesa-vulkan-drivers "
+                     "covers AMD, Intel and machines without a GPU",
+    .priv_size     = sizeof(Vulkan),
+    .probe         = ff_gpu_vk_probe,
+    .open          = vulkan_open,
+    .idle          = vulkan_idle,
+    .close         = vulkan_close,
+    .alloc         = ff_gpu_vk_alloc,
+    .free          = ff_gpu_vk_free,
+    .program_build = ff_gpu_vk_program_build,
+    .program_free  = ff_gpu_vk_program_free,
+    .submit        = ff_gpu_vk_submit,
+    .poll          = ff_gpu_vk_poll,
+    .wait          = ff_gpu_vk_wait,
+    .retire        = ff_gpu_vk_retire,
+    .batch_free    = ff_gpu_vk_batch_free,
+};

@@ -1,0 +1,116 @@
+/* Loading Vulkan and listing its devices.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/error.h"
+#include "libavutil/log.h"
+#include "vulkan.h"
+
+#define LOADER "libvulkan.so.1"
+
+const char *ff_gpu_vk_result_name(VkResult result)
+{
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return "out of host memory";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return "out of device memory";
+    case VK_ERROR_DEVICE_LOST:
+        return "the device was lost";
+    case VK_ERROR_INITIALIZATION_FAILED:
+        return "the driver failed to start";
+    case VK_ERROR_INCOMPATIBLE_DRIVER:
+        return "the loader found no driver";
+    case VK_ERROR_LAYER_NOT_PRESENT:
+        return "a requested layer is missing";
+    default:
+        return "the driver reported an error";
+    }
+}
+
+int ff_gpu_vk_check(GPUDevice *dev, const char *function, VkResult result)
+{
+    if (result >= VK_SUCCESS)
+        return 0;
+    av_log(dev->log, AV_LOG_ERROR, "%s failed: %s (%d).\n", function, ff_gpu_vk_result_name(result),
+           result);
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY
+               ? AVERROR(ENOMEM)
+               : AVERROR_EXTERNAL;
+}
+
+static int fail(GPUDevice *dev, const char *reason)
+{
+    av_strlcpy(dev->failure, reason, sizeof(dev->failure));
+    return AVERROR(ENODEV);
+}
+
+static int create_instance(GPUDevice *dev)
+{
+    const VkApplicationInfo application = {
+        .sType       = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .pEngineName = "avgpu",
+        .apiVersion  = VK_API_VERSION_1_2,
+    };
+    const VkInstanceCreateInfo info = {
+        .sType            = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pApplicationInfo = &application,
+    };
+    /* Never closed: drivers leave threads and exit handlers behind. */
+    void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
+    Vulkan *vk   = dev->priv;
+    PFN_vkGetInstanceProcAddr lookup;
+    VkInstance instance;
+    VkResult result;
+    int complete = 1;
+
+    if (!loader || !(lookup = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr")))
+        return fail(dev, "cannot load " LOADER);
+    result = ((PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance"))(&info, NULL, &instance);
+    if (result != VK_SUCCESS)
+        return fail(dev, ff_gpu_vk_result_name(result));
+    vk->instance = instance;
+
+#define LOAD(name) complete &= (vk->name = (PFN_vk##name)lookup(instance, "vk" #name)) != NULL;
+    VULKAN_FUNCTIONS(LOAD)
+    return complete ? 0 : fail(dev, LOADER " is older than Vulkan 1.2");
+}
+
+static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo *info)
+{
+    VkPhysicalDeviceProperties properties;
+
+    vk->GetPhysicalDeviceProperties(physical, &properties);
+    av_strlcpy(info->name, properties.deviceName, sizeof(info->name));
+
+    /* Timeline semaphores and resetting queries on the host are mandatory in 1.2. */
+    if (properties.apiVersion < VK_API_VERSION_1_2)
+        info->lack = "Vulkan 1.2";
+    else if (properties.limits.maxPerStageDescriptorStorageBuffers < GPU_NB_BINDINGS)
+        info->lack = "six storage buffers per shader";
+    else if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+        info->kind = GPU_DISCRETE;
+    else if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        info->kind = GPU_SOFTWARE;
+    else
+        info->kind = GPU_INTEGRATED;
+}
+
+int ff_gpu_vk_probe(GPUDevice *dev)
+{
+    Vulkan *vk     = dev->priv;
+    uint32_t count = GPU_MAX_DEVICES;
+    VkResult result;
+    int ret;
+
+    if ((ret = create_instance(dev)) < 0)
+        return ret;
+    if ((result = vk->EnumeratePhysicalDevices(vk->instance, &count, vk->physical)) < VK_SUCCESS)
+        return fail(dev, ff_gpu_vk_result_name(result));
+    for (dev->nb_found = 0; dev->nb_found < (int)count; dev->nb_found++)
+        describe(vk, vk->physical[dev->nb_found], &dev->found[dev->nb_found]);
+    return 0;
+}

@@ -1,0 +1,92 @@
+/* What the files of the Vulkan back end share.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVUTIL_GPU_VULKAN_VULKAN_H
+#define AVUTIL_GPU_VULKAN_VULKAN_H
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan.h>
+
+#include "libavutil/gpu/backend.h"
+
+/* clang-format off */
+#define VULKAN_FUNCTIONS(F)                                                                        \
+    F(DestroyInstance) F(EnumeratePhysicalDevices) F(GetPhysicalDeviceProperties)                  \
+    F(GetPhysicalDeviceProperties2)                                                                \
+    F(GetPhysicalDeviceMemoryProperties) F(GetPhysicalDeviceQueueFamilyProperties)                 \
+    F(CreateDevice) F(DestroyDevice) F(DeviceWaitIdle) F(GetDeviceQueue) F(QueueSubmit)            \
+    F(CreateSemaphore) F(DestroySemaphore) F(GetSemaphoreCounterValue) F(WaitSemaphores)           \
+    F(CreateBuffer) F(DestroyBuffer) F(GetBufferMemoryRequirements) F(BindBufferMemory)            \
+    F(AllocateMemory) F(FreeMemory) F(MapMemory)                                                   \
+    F(FlushMappedMemoryRanges) F(InvalidateMappedMemoryRanges)                                     \
+    F(CreateDescriptorSetLayout) F(DestroyDescriptorSetLayout) F(CreateDescriptorPool)             \
+    F(DestroyDescriptorPool) F(AllocateDescriptorSets) F(UpdateDescriptorSets)                     \
+    F(CreatePipelineLayout) F(DestroyPipelineLayout) F(CreateShaderModule) F(DestroyShaderModule)  \
+    F(CreatePipelineCache) F(DestroyPipelineCache) F(GetPipelineCacheData)                         \
+    F(CreateComputePipelines) F(DestroyPipeline)                                                   \
+    F(CreateCommandPool) F(DestroyCommandPool) F(ResetCommandPool) F(AllocateCommandBuffers)       \
+    F(BeginCommandBuffer) F(EndCommandBuffer) F(CmdPipelineBarrier) F(CmdCopyBuffer)               \
+    F(CmdBindPipeline) F(CmdBindDescriptorSets) F(CmdPushConstants) F(CmdDispatch)                 \
+    F(CreateQueryPool) F(DestroyQueryPool) F(ResetQueryPool) F(GetQueryPoolResults)                \
+    F(CmdWriteTimestamp)
+/* clang-format on */
+
+typedef struct VulkanQueue {
+    VkQueue queue;
+    uint32_t family, index;
+    VkSemaphore timeline; ///< counts the batches that are complete
+    int timed;
+} VulkanQueue;
+
+typedef struct Vulkan {
+#define DECLARE(name) PFN_vk##name name;
+    VULKAN_FUNCTIONS(DECLARE)
+#undef DECLARE
+
+    VkInstance instance;
+    VkPhysicalDevice physical[GPU_MAX_DEVICES];
+
+    VkDevice device;
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    VulkanQueue queues[GPU_NB_QUEUES];
+    uint32_t families[GPU_NB_QUEUES]; ///< those in use, each once
+    uint32_t nb_families;
+    VkDescriptorSetLayout set_layout; ///< of every kernel
+    VkPipelineLayout pipeline_layout;
+} Vulkan;
+
+typedef struct VulkanBuffer {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    int coherent;
+} VulkanBuffer;
+
+typedef struct VulkanProgram {
+    VkPipeline pipeline;
+} VulkanProgram;
+
+/** Call a function of dev's that returns a VkResult. Logs a failure, and gives 0 or an AVERROR. */
+#define VK_CALL(dev, function, ...)                                                                \
+    ff_gpu_vk_check(dev, "vk" #function, ((Vulkan *)(dev)->priv)->function(__VA_ARGS__))
+
+int ff_gpu_vk_check(GPUDevice *dev, const char *function, VkResult result);
+const char *ff_gpu_vk_result_name(VkResult result);
+
+/** Make the host's writes visible to the device, or the other way round. */
+int ff_gpu_vk_sync_mapping(GPUDevice *dev, const GPUAllocation *allocation, int to_device);
+
+/* The members of GPUBackend. */
+int ff_gpu_vk_probe(GPUDevice *dev);
+int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation);
+void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation);
+int ff_gpu_vk_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                            AVBufferRef **binary, void **program, AVBPrint *message);
+void ff_gpu_vk_program_free(GPUDevice *dev, void *program);
+int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch);
+int ff_gpu_vk_poll(GPUDevice *dev, const GPUBatch *batch);
+int ff_gpu_vk_wait(GPUDevice *dev, const GPUBatch *batch);
+int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch);
+void ff_gpu_vk_batch_free(GPUDevice *dev, GPUBatch *batch);
+
+#endif /* AVUTIL_GPU_VULKAN_VULKAN_H */
