@@ -1,0 +1,28 @@
+/* The headers in this folder are read by both the kernels and the host. Their structures hold
+ * 32-bit scalars only, which C, GLSL and OpenCL C lay out alike.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef KERNELS_PARAMS_PLANE_H
+#define KERNELS_PARAMS_PLANE_H
+
+#ifndef STRUCT
+#define STRUCT(name)                                                                               \
+    typedef struct name name;                                                                      \
+    struct name
+#endif
+
+/* Rows of 8-bit or, if wide, 16-bit samples. They begin at multiples of 16 words, so a row can be
+ * read and written up to the next such multiple. */
+STRUCT(Plane)
+{
+    int offset; /* of the first row in its buffer, in words */
+    int stride; /* in words */
+    int width;  /* in samples */
+    int height;
+};
+
+/* Kernels that need no tile of another shape run workgroups of so many quads by so many rows. */
+#define GROUP_QUADS 32
+#define GROUP_ROWS  4
+
+#endif

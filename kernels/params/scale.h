@@ -1,0 +1,115 @@
+/* The parameters of scale_gpu's four kernels.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef KERNELS_PARAMS_SCALE_H
+#define KERNELS_PARAMS_SCALE_H
+
+#include "plane.h"
+
+#define RESAMPLE_COLUMNS 64 /* of a workgroup's tile of output */
+#define RESAMPLE_ROWS    16
+
+/* The weights along one axis. Every output's window is widened with zeros to whole quads:
+ *
+ *     source   | . . . . | . . . . | . . . . | . . . . |
+ *     weights            | 0 0 a b | c d e 0 |              start 1, 2 quads
+ */
+STRUCT(Axis)
+{
+    int starts;   /* word in the table of the outputs' first quads, which never decrease */
+    int weights;  /* quad in the table of the weights: all outputs' first, all their second, ... */
+    int nb_quads; /* in a window */
+    int size;     /* outputs in the table */
+};
+
+STRUCT(ResampleParams)
+{
+    Plane src;
+    Plane dst;
+    Axis across;
+    Axis down;
+    int src_wide;
+    int dst_wide;
+
+    /* Between the passes: (sum >> across_shift) * gain + offset, from across_floor to across_peak,
+     * with the gain and the offset's fraction in 18 bits. */
+    int across_shift;
+    int across_floor;
+    int across_peak;
+    int gain;
+    int offset;
+    int offset_fraction;
+
+    /* At the end: ((sum + rounding) >> down_shift) + lift, from 0 to peak. */
+    int rounding; /* quad in the table of eight values for each row, by column */
+    int down_shift;
+    int lift;
+    int peak;
+};
+
+#define DEPTH_FILL       0 /* the value of amount */
+#define DEPTH_SHIFT_UP   1 /* by amount bits */
+#define DEPTH_STRETCH    2 /* likewise, and repeat the top bits below */
+#define DEPTH_SHIFT_DOWN 3
+#define DEPTH_SQUEEZE    4 /* the inverse of stretching */
+
+STRUCT(ExtractParams)
+{
+    Plane src; /* its width counts the component's samples */
+    Plane dst;
+    int src_wide;
+    int dst_wide;
+    int first; /* sample x of the component is element first + x * step of its row */
+    int step;
+    int shift;   /* unused low bits of an element */
+    int x_ratio; /* 1: average pairs of samples */
+    int y_ratio; /* 1: average pairs of rows; -1: use each row twice */
+    int operation;
+    int amount;
+    int dst_depth;
+    int dither; /* quad in the table of 8 by 8 values to add before shifting down */
+};
+
+/* One element of the group that repeats along a row. Its source is the input of the same number. */
+STRUCT(Slot)
+{
+    int stride; /* of the source, which begins at its buffer's start; 0 for all ones */
+    int first;  /* group g takes the source's sample first + g * step */
+    int step;
+    int last; /* of a row's samples */
+};
+
+STRUCT(InterleaveParams)
+{
+    Plane dst; /* its width counts elements */
+    Slot slot0;
+    Slot slot1;
+    Slot slot2;
+    Slot slot3;
+    int nb_slots;
+    int wide;
+    int shift;
+};
+
+STRUCT(Term)
+{
+    int offset; /* and stride, as in Plane */
+    int stride;
+    int wide;
+    int zero; /* the sample value that stands for none */
+    float gain;
+};
+
+/* dst = zero + the sum of the terms' gain * (sample - zero), rounded, from 0 to peak */
+STRUCT(MixParams)
+{
+    Plane dst;
+    Term term0;
+    Term term1;
+    Term term2;
+    int dst_wide;
+    int peak;
+    float zero;
+};
+
+#endif

@@ -1,0 +1,77 @@
+#version 450
+/* The kernel dialect, in GLSL. doc/kernels.md describes it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+#extension GL_GOOGLE_cpp_style_line_directive : require
+
+#define int2   ivec2
+#define int4   ivec4
+#define bool4  bvec4
+#define float4 vec4
+
+#define INT2(x, y)       ivec2(x, y)
+#define INT4(x, y, z, w) ivec4(x, y, z, w)
+#define splat(x)         ivec4(x)
+#define to_int4(v)       ivec4(v)
+#define to_float4(v)     vec4(v)
+
+#define absolute(v)           abs(v)
+#define less(a, b)            lessThan(a, b)
+#define choose(when, yes, no) mix(no, yes, when)
+#define wrapping_mad(a, b, c) ((a) * (b) + (c))
+
+/* GLSL cannot pass buffers around, so these are binding numbers, which fold away when inlined. */
+#define Input  int
+#define Output int
+#define Tile   int
+
+#define VIEWS(n, access)                                                                           \
+    layout(binding = n) access buffer Words##n { int words##n[]; };                                \
+    layout(binding = n) access buffer Pairs##n { ivec2 pairs##n[]; };                              \
+    layout(binding = n) access buffer Quads##n { ivec4 quads##n[]; };
+VIEWS(0, readonly) VIEWS(1, readonly) VIEWS(2, readonly) VIEWS(3, readonly)
+VIEWS(4, writeonly) VIEWS(5, writeonly)
+
+#define READ(view)  return b == 0 ? view##0[i] : b == 1 ? view##1[i] : b == 2 ? view##2[i] : view##3[i];
+#define WRITE(view) if (b == 4) view##4[i] = value; else view##5[i] = value;
+int load(Input b, int i) { READ(words) }
+ivec2 load2(Input b, int i) { READ(pairs) }
+ivec4 load4(Input b, int i) { READ(quads) }
+void store(Output b, int i, int value) { WRITE(words) }
+void store2(Output b, int i, ivec2 value) { WRITE(pairs) }
+void store4(Output b, int i, ivec4 value) { WRITE(quads) }
+
+vec4 unfused_mad(vec4 a, float b, vec4 c)
+{
+    precise vec4 result = a * b + c;
+    return result;
+}
+
+vec4 unfused_add(vec4 a, float b)
+{
+    precise vec4 result = a + b;
+    return result;
+}
+
+#define FUNCTION
+#define STRUCT(name) struct name
+#define VARIANTS(count) layout(constant_id = 0) const int VARIANT = 0;
+#define WORKGROUP(width, height, tile_quads)                                                       \
+    layout(local_size_x = width, local_size_y = height) in;                                        \
+    shared ivec4 shared_quads[tile_quads];
+#define TILE(tile, i)  shared_quads[i]
+#define tile_barrier() barrier()
+
+#define GLOBAL_X int(gl_GlobalInvocationID.x)
+#define GLOBAL_Y int(gl_GlobalInvocationID.y)
+#define GROUP_X  int(gl_WorkGroupID.x)
+#define GROUP_Y  int(gl_WorkGroupID.y)
+#define LOCAL_X  int(gl_LocalInvocationID.x)
+#define LOCAL_Y  int(gl_LocalInvocationID.y)
+
+#define KERNEL(Params, in0, in1, in2, in3, out0, out1)                                             \
+    layout(push_constant) uniform Parameters { Params pushed; };                                   \
+    void body(Params p, Input in0, Input in1, Input in2, Input in3, Output out0, Output out1,      \
+              Tile tile);                                                                          \
+    void main() { body(pushed, 0, 1, 2, 3, 4, 5, 0); }                                             \
+    void body(Params p, Input in0, Input in1, Input in2, Input in3, Output out0, Output out1,      \
+              Tile tile)

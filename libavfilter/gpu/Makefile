@@ -1,0 +1,29 @@
+# Included at the end of FFmpeg's libavfilter/Makefile.
+include ffbuild/avgpu.mak
+
+GPU_SCALE_OBJS = $(addprefix gpu/scale/, colour.o exact.o options.o plan.o size.o steps.o)
+
+# The list of twins. ffbuild/graft registers every filter that is named here.
+OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_bwdif_gpu.o gpu/fields.o
+OBJS-$(CONFIG_CONVOLUTION_GPU_FILTER) += vf_convolution_gpu.o
+OBJS-$(CONFIG_SCALE_GPU_FILTER)       += vf_scale_gpu.o scale_eval.o framesync.o $(GPU_SCALE_OBJS)
+OBJS-$(CONFIG_W3FDIF_GPU_FILTER)      += vf_w3fdif_gpu.o gpu/fields.o
+OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
+
+GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
+
+HEADERS += gpu.h
+OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/twin.o
+OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
+
+GPU_EMBED = $(AVGPU_ROOT)/ffbuild/embed
+
+libavfilter/gpu/embedded/%.c: TAG = KERNEL
+libavfilter/gpu/embedded/%.c: $(SRC_PATH)/kernels/%.kernel $(GPU_EMBED) ffbuild/avgpu.mak \
+        $(wildcard $(SRC_PATH)/kernels/*.h $(SRC_PATH)/kernels/*/*) | libavfilter/gpu/embedded/
+	$(M)$(GPU_EMBED) kernel $< $@ $(AVGPU_VULKAN) $(AVGPU_OPENCL)
+
+libavfilter/gpu/embedded/list.c: $(SRC_PATH)/kernels/. | libavfilter/gpu/embedded/
+	$(Q)$(GPU_EMBED) list $@ $(GPU_KERNELS)
+
+.SECONDARY: $(GPU_KERNELS:%=libavfilter/gpu/embedded/%.c)

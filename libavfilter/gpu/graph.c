@@ -1,0 +1,205 @@
+/* A twin's place in its graph: which device it uses, whether its output stays there, and whether it
+ * may hold frames.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "libavfilter/avfilter_internal.h"
+#include "libavfilter/gpu.h"
+#include "libavutil/avstring.h"
+#include "twin.h"
+
+/** async_depth=auto: as many frames as fit in so many bytes, within limits. */
+#define AUTO_BYTES     (128 << 20)
+#define AUTO_MIN_DEPTH 3
+#define AUTO_MAX_DEPTH 8
+
+/** Filters whose effect depends on when a frame passes them. */
+#define TIMED_FILTERS "sendcmd,asendcmd,zmq,azmq,realtime,cue"
+
+/** Made by ffbuild/embed from all files in kernels/. */
+extern const AVGPUKernel *const ff_gpu_kernels[];
+
+static GPUTwin *as_twin(const AVFilterContext *ctx)
+{
+    return fffilter(ctx->filter)->activate == ff_gpu_activate ? ctx->priv : NULL;
+}
+
+static int open_device(AVFilterContext *ctx)
+{
+    AVDictionary *options = NULL;
+    GPUTwin *twin         = ctx->priv;
+    int ret;
+
+    if (twin->gpu)
+        return 0;
+    if ((ret = av_dict_set(&options, "device", twin->device, 0)) >= 0 &&
+        (ret = av_gpu_open_shared(&twin->gpu, options, ctx)) >= 0)
+        ret = av_gpu_register(twin->gpu, ff_gpu_kernels);
+    av_dict_free(&options);
+    return ret;
+}
+
+/** @return whether frames on link are used only by twins on gpu, or an error */
+static int stays_on(const AVGPUContext *gpu, const AVFilterLink *link)
+{
+    const GPUTwin *consumer = as_twin(link->dst);
+    int ret;
+
+    if (!consumer)
+        return 0;
+    return (ret = open_device(link->dst)) < 0 ? ret : consumer->gpu == gpu;
+}
+
+/** Every loop in a graph has a join, so this ends. */
+static int feeds_join(const AVFilterContext *ctx)
+{
+    for (unsigned i = 0; i < ctx->nb_outputs; i++)
+        if (ctx->outputs[i]->dst->nb_inputs > 1 || feeds_join(ctx->outputs[i]->dst))
+            return 1;
+    return 0;
+}
+
+static int has_timed_filter(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (av_match_name(graph->filters[i]->filter->name, TIMED_FILTERS))
+            return 1;
+    return 0;
+}
+
+/** @return AVGPU_ASYNC_DEPTH, 0 for auto, or an error */
+static int depth_from_environment(AVFilterContext *ctx)
+{
+    const char *text = getenv("AVGPU_ASYNC_DEPTH");
+    char *end;
+    long depth;
+
+    if (!text || !*text || !strcmp(text, "auto"))
+        return 0;
+    depth = strtol(text, &end, 10);
+    if (!*end && depth >= 0 && depth <= GPU_MAX_ASYNC_DEPTH)
+        return (int)depth;
+    av_log(ctx, AV_LOG_ERROR, "AVGPU_ASYNC_DEPTH must be auto or from 1 to %d, not '%s'.\n",
+           GPU_MAX_ASYNC_DEPTH, text);
+    return AVERROR(EINVAL);
+}
+
+static int64_t frame_bytes(const AVFilterLink *link)
+{
+    size_t offset[4];
+    int linesize[4];
+
+    return FFMAX(av_gpu_frame_layout(link->format, link->w, link->h, offset, linesize), 1);
+}
+
+static int choose_hold(AVFilterContext *ctx)
+{
+    const GPUTwin *before = as_twin(ctx->inputs[0]->src);
+    GPUTwin *twin         = ctx->priv;
+    int depth;
+
+    /* Only the last twin of a run holds frames, so the option counts wherever in the run it is. */
+    twin->depth =
+        !twin->async_depth && before && before->resident ? before->depth : twin->async_depth;
+    if ((depth = twin->depth ? twin->depth : depth_from_environment(ctx)) < 0)
+        return depth;
+    if (!depth && twin->holding_allowed)
+        depth =
+            av_clip64(AUTO_BYTES / FFMAX(frame_bytes(ctx->inputs[0]), frame_bytes(ctx->outputs[0])),
+                      AUTO_MIN_DEPTH, AUTO_MAX_DEPTH);
+
+    /* A join would drop a released frame whose partner has not come, or wait for a held one. */
+    if (depth > 1 && !twin->resident && !feeds_join(ctx) && !has_timed_filter(ctx->graph))
+        twin->hold = depth - 1;
+    return 0;
+}
+
+static int wait_for_programs(const AVFilterGraph *graph)
+{
+    for (int wait = 0; wait < 2; wait++) {
+        for (unsigned i = 0; i < graph->nb_filters; i++) {
+            const GPUTwin *twin = as_twin(graph->filters[i]);
+
+            if (twin && !twin->configured)
+                return 0;
+            for (int p = 0; twin && wait && p < GPU_MAX_PROGRAMS && twin->programs[p]; p++) {
+                int ret = av_gpu_program_wait(twin->programs[p]);
+                if (ret < 0)
+                    return ret;
+            }
+        }
+    }
+    return 0;
+}
+
+int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
+{
+    GPUTwin *twin = ctx->priv;
+    char names[128], *rest = names, *name;
+    int ret;
+
+    if (!ctx->outputs[0]->w) {
+        ctx->outputs[0]->w = ctx->inputs[0]->w;
+        ctx->outputs[0]->h = ctx->inputs[0]->h;
+    }
+    if ((ret = open_device(ctx)) < 0)
+        return ret;
+    av_strlcpy(names, kernels, sizeof(names));
+    for (int i = 0; i < GPU_MAX_PROGRAMS && (name = av_strtok(rest, ",", &rest)); i++)
+        if ((ret = av_gpu_program_get(twin->gpu, name, variant, &twin->programs[i])) < 0)
+            return ret;
+
+    if ((ret = twin->resident = stays_on(twin->gpu, ctx->outputs[0])) < 0 ||
+        (ret = choose_hold(ctx)) < 0)
+        return ret;
+    if (twin->resident)
+        av_log(ctx, AV_LOG_VERBOSE, "On %s; frames stay there.\n", av_gpu_device_name(twin->gpu));
+    else
+        av_log(ctx, AV_LOG_VERBOSE, "On %s; downloading with async_depth=%d.\n",
+               av_gpu_device_name(twin->gpu), twin->hold + 1);
+
+    twin->configured = 1;
+    return wait_for_programs(ctx->graph);
+}
+
+void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (as_twin(graph->filters[i]))
+            as_twin(graph->filters[i])->holding_allowed = 1;
+}
+
+static int held_by(const AVFilterContext *ctx)
+{
+    const GPUTwin *twin = as_twin(ctx);
+    return twin && twin->hold && !ff_outlink_get_status(ctx->outputs[0]) ? ff_gpu_queued(twin) : 0;
+}
+
+int avfilter_graph_gpu_held(const AVFilterGraph *graph)
+{
+    int count = 0;
+
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        count += held_by(graph->filters[i]);
+    return count;
+}
+
+int avfilter_graph_gpu_release(AVFilterGraph *graph)
+{
+    AVFilterContext *fullest = NULL;
+    int ret;
+
+    /* Taking from the fullest keeps the branches of a graph abreast. */
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (held_by(graph->filters[i]) > (fullest ? held_by(fullest) : 0))
+            fullest = graph->filters[i];
+    if (!fullest)
+        return 0;
+
+    ret = ff_gpu_deliver(fullest);
+    while (ret >= 0 || ret == FFERROR_BUFFERSRC_EMPTY)
+        ret = ff_filter_graph_run_once(graph);
+    return ret == AVERROR(EAGAIN) ? 1 : ret;
+}

@@ -1,0 +1,139 @@
+/* Following a recipe of libswscale's to the bit.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
+#include "plan.h"
+
+#define WHOLE 4096 ///< the sum of the weights down
+
+static int is_chroma(int component)
+{
+    return component == 1 || component == 2;
+}
+
+int ff_gpu_scale_overfills(const SwsGPURecipe *recipe)
+{
+    const SwsGPUPass *pass = &recipe->passes[0];
+
+    return pass->direct && av_pix_fmt_count_planes(pass->src_format) >= 3 &&
+           av_pix_fmt_count_planes(pass->dst_format) == 2;
+}
+
+static void add_direct(const Conversion *conversion, const SwsGPURecipe *recipe,
+                       const SwsGPUPass *pass, int i, Component dst, Component src)
+{
+    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(pass->src_format);
+    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(pass->dst_format);
+    const int dithers              = conversion->sws->dither != SWS_DITHER_NONE;
+    /* Where all ones mean white or opaque, they have to stay all ones. */
+    const int full =
+        (i == ALPHA || (!i && pass->src_full_range)) && !ff_gpu_scale_overfills(recipe);
+    ExtractParams how = { 0 };
+
+    if (is_chroma(i)) {
+        how.x_ratio = to->log2_chroma_w - from->log2_chroma_w;
+        how.y_ratio = to->log2_chroma_h - from->log2_chroma_h;
+    }
+    if (dst.depth < src.depth)
+        how.operation = full && dithers ? DEPTH_SQUEEZE : DEPTH_SHIFT_DOWN;
+    else
+        how.operation = full && dst.depth > src.depth ? DEPTH_STRETCH : DEPTH_SHIFT_UP;
+    ff_gpu_steps_extract(conversion->steps, dst, src, how, dithers ? recipe->dither : NULL);
+}
+
+static int is_blend_of_two(const SwsGPUAxis *axis, ptrdiff_t y)
+{
+    const int16_t *w = axis->weights + 2 * y;
+    return axis->taps == 2 && w[0] >= 0 && w[1] >= 0 && w[0] + w[1] == WHOLE;
+}
+
+/**
+ * For packed formats libswscale takes short cuts, row by row. If both luma and chroma blend two
+ * rows, it truncates. If only chroma does, it takes the first of them or their plain mean.
+ */
+static int add_packed(ScaleSteps *steps, const SwsGPUPass *pass, SwsGPUScaler scaler, Component dst,
+                      Component src)
+{
+    const int rows    = pass->dst_h;
+    uint8_t *truncate = av_malloc(rows);
+    int16_t *weights  = av_memdup(scaler.down.weights, sizeof(*weights) * rows * scaler.down.taps);
+    const int ret     = truncate && weights ? 0 : AVERROR(ENOMEM);
+
+    for (ptrdiff_t y = 0; !ret && y < rows; y++) {
+        truncate[y] =
+            is_blend_of_two(&pass->luma.down, y) && is_blend_of_two(&pass->chroma.down, y);
+        if (pass->luma.down.taps == 1 && is_blend_of_two(&scaler.down, y)) {
+            weights[2 * y + 1] = weights[2 * y + 1] < WHOLE / 2 ? 0 : WHOLE / 2;
+            weights[2 * y]     = (int16_t)(WHOLE - weights[2 * y + 1]);
+        }
+    }
+    scaler.down.weights = weights;
+    if (!ret)
+        ff_gpu_steps_resample(steps, dst, src, &scaler, (Rounding){ .truncate = truncate });
+    av_free(truncate);
+    av_free(weights);
+    return ret;
+}
+
+static int add_scaled(ScaleSteps *steps, const SwsGPURecipe *recipe, const SwsGPUPass *pass, int i,
+                      Component dst, Component src)
+{
+    const AVPixFmtDescriptor *to = av_pix_fmt_desc_get(pass->dst_format);
+    SwsGPUScaler scaler          = is_chroma(i) ? pass->chroma : pass->luma;
+    Rounding rounding            = { .dither_x = i == 2 ? 3 : 0 };
+
+    if (i == ALPHA) {
+        scaler.gain   = 1 << 18;
+        scaler.offset = 0;
+    }
+    if (to->nb_components > 1 && !(to->flags & AV_PIX_FMT_FLAG_PLANAR))
+        return add_packed(steps, pass, scaler, dst, src);
+    /* A single tap is a shift there, which cannot wrap, except in interleaved chroma. */
+    rounding.no_undershoot = dst.depth > 14 && scaler.down.taps == 1 &&
+                             (!is_chroma(i) || to->comp[1].plane != to->comp[2].plane);
+    if (src.depth > 8 && dst.depth == 8)
+        rounding.dither = recipe->dither;
+    ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);
+    return 0;
+}
+
+/** Where a pass that is not the last leaves a component. */
+static Component halfway(ScaleSteps *steps, const SwsGPUPass *pass, int i)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pass->dst_format);
+
+    if (i >= desc->nb_components)
+        return (Component){ SCALE_ABSENT };
+    return ff_gpu_steps_scratch(
+        steps, AV_CEIL_RSHIFT(pass->dst_w, is_chroma(i) ? desc->log2_chroma_w : 0),
+        AV_CEIL_RSHIFT(pass->dst_h, is_chroma(i) ? desc->log2_chroma_h : 0), desc->comp[i].depth);
+}
+
+int ff_gpu_scale_add_exact(const Conversion *conversion, const SwsGPURecipe *recipe)
+{
+    ScaleSteps *steps = conversion->steps;
+    int ret           = 0;
+
+    for (int i = 0; i < 4 && conversion->dst.c[i].buffer; i++) {
+        Component src = conversion->src.c[i];
+
+        for (int n = 0; n < recipe->nb_passes && ret >= 0; n++) {
+            const SwsGPUPass *pass = &recipe->passes[n];
+            const Component dst =
+                n == recipe->nb_passes - 1 ? conversion->dst.c[i] : halfway(steps, pass, i);
+
+            if (!dst.buffer)
+                continue;
+            if (!src.buffer)
+                ff_gpu_steps_fill(steps, dst,
+                                  i == ALPHA ? (1 << dst.depth) - 1 : 1 << (dst.depth - 1));
+            else if (pass->direct)
+                add_direct(conversion, recipe, pass, i, dst, src);
+            else
+                ret = add_scaled(steps, recipe, pass, i, dst, src);
+            src = dst;
+        }
+    }
+    return ret;
+}

@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/pixdesc.h"
+#include "plan.h"
+
+int ff_gpu_scale_supports(enum AVPixelFormat format)
+{
+    const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    const int depth                = desc->comp[0].depth;
+
+    if (desc->flags & ~known || depth < 8 || depth > 16 || !sws_test_format(format, 0) ||
+        !sws_test_format(format, 1))
+        return 0;
+    if (desc->flags & AV_PIX_FMT_FLAG_PLANAR || desc->nb_components == 1)
+        return 1;
+    if (desc->flags & AV_PIX_FMT_FLAG_RGB)
+        return depth == 8;
+    return format == AV_PIX_FMT_YUYV422 || format == AV_PIX_FMT_UYVY422;
+}
+
+/** @param field 0 or 1, or -1 for the whole frame */
+static Plane field_of(Plane plane, int field)
+{
+    if (field >= 0) {
+        plane.offset += field * plane.stride;
+        plane.height = (plane.height + 1 - field) / 2;
+        plane.stride *= 2;
+    }
+    return plane;
+}
+
+static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
+    const int wide                 = ff_gpu_is_wide(frame->format);
+    Picture picture                = { 0 };
+    Plane planes[4];
+
+    ff_gpu_planes(frame, planes);
+    for (int i = 0; i < desc->nb_components; i++) {
+        const AVComponentDescriptor *comp = &desc->comp[i];
+        Plane plane                       = field_of(planes[comp->plane], field);
+
+        /* The bottom field has no chroma of its own if there is only one row of it. */
+        if (buffer == SCALE_SOURCE && !plane.height)
+            plane = planes[comp->plane];
+        plane.width = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
+        picture.c[i] =
+            (Component){ buffer,     plane, comp->depth, comp->offset >> wide, comp->step >> wide,
+                         comp->shift };
+    }
+    return picture;
+}
+
+static void add_interleaving(const Conversion *conversion, const Picture *dst, int field)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(conversion->dst_frame->format);
+    Plane planes[4];
+    const int nb_planes = ff_gpu_planes(conversion->dst_frame, planes);
+
+    for (int plane = 0; plane < nb_planes; plane++) {
+        Component parts[4], sources[4];
+        int count = 0;
+
+        for (int i = 0; i < desc->nb_components; i++) {
+            if (desc->comp[i].plane == plane && !is_plain(&dst->c[i])) {
+                parts[count]     = dst->c[i];
+                sources[count++] = conversion->dst.c[i];
+            }
+        }
+        if (count)
+            ff_gpu_steps_interleave(conversion->steps, field_of(planes[plane], field), parts,
+                                    sources, count);
+    }
+}
+
+static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int field)
+{
+    const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
+    const int exact = !ff_gpu_scale_changes_colour(dst, src);
+    Picture target  = describe(dst, SCALE_DESTINATION, field);
+    SwsGPURecipe recipe;
+    int ret;
+
+    conversion->field = FFMAX(field, 0);
+    if ((ret = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, &recipe)) < 0)
+        return ret;
+    if (recipe.maps_colours) {
+        av_log(
+            ctx, AV_LOG_ERROR,
+            "out_primaries and out_transfer can only label frames here, not convert them "
+            "(from %s and %s to %s and %s). Use scale for that.\n",
+            av_color_primaries_name(src->color_primaries), av_color_transfer_name(src->color_trc),
+            av_color_primaries_name(dst->color_primaries), av_color_transfer_name(dst->color_trc));
+        return AVERROR(ENOSYS);
+    }
+
+    conversion->src = describe(src, SCALE_SOURCE, field);
+    for (int i = 0; i < 4; i++) {
+        Component *c = &target.c[i];
+
+        if (exact && ff_gpu_scale_overfills(&recipe)) {
+            c->depth += c->shift;
+            c->shift = 0;
+        }
+        conversion->dst.c[i] = !c->buffer || is_plain(c)
+                                   ? *c
+                                   : ff_gpu_steps_scratch(conversion->steps, c->plane.width,
+                                                          c->plane.height, c->depth);
+    }
+    ret = exact ? ff_gpu_scale_add_exact(conversion, &recipe) : ff_gpu_scale_add_colour(conversion);
+    add_interleaving(conversion, &target, field);
+    return ret;
+}
+
+static int has_alpha(const AVFrame *frame)
+{
+    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+static int check_options(AVFilterContext *ctx, const SwsContext *sws, const AVFrame *dst,
+                         const AVFrame *src)
+{
+    const char *refused = NULL;
+
+    if (sws->gamma_flag && (src->width != dst->width || src->height != dst->height))
+        refused = "gamma";
+    else if (sws->alpha_blend != SWS_ALPHA_BLEND_NONE && has_alpha(src) && !has_alpha(dst))
+        refused = "alphablend";
+    else if (sws->flags & SWS_UNSTABLE)
+        refused = "the flag unstable";
+    else if (sws->flags & SWS_SRC_V_CHR_DROP_MASK)
+        refused = "flags that drop chroma rows";
+    else if (sws->backends && !(sws->backends & SWS_BACKEND_LEGACY))
+        refused = "sws_backends without legacy";
+    if (refused)
+        av_log(ctx, AV_LOG_ERROR, "scale_gpu does not support %s. Use scale for that.\n", refused);
+    return refused ? AVERROR(ENOSYS) : 0;
+}
+
+static FrameKind kind_of(const AVFrame *f)
+{
+    return (FrameKind){ f->width,           f->height,
+                        f->format,          f->flags & AV_FRAME_FLAG_INTERLACED,
+                        f->color_range,     f->colorspace,
+                        f->chroma_location, f->color_primaries,
+                        f->color_trc };
+}
+
+int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *options,
+                      const AVFrame *dst, const AVFrame *src)
+{
+    const FrameKind from = kind_of(src), to = kind_of(dst);
+    Conversion conversion = { .steps = &plan->steps, .src_frame = src, .dst_frame = dst };
+    int ret;
+
+    if (plan->steps.table && !memcmp(&from, &plan->src, sizeof(from)) &&
+        !memcmp(&to, &plan->dst, sizeof(to)))
+        return 0;
+    if ((ret = check_options(ctx, options, dst, src)) < 0)
+        return ret;
+    if (from.interlaced && FFMIN(from.height, to.height) < 2) {
+        av_log(ctx, AV_LOG_ERROR, "Scaling by fields (interl) needs at least two rows.\n");
+        return AVERROR(EINVAL);
+    }
+    if (!(conversion.sws = sws_alloc_context()))
+        return AVERROR(ENOMEM);
+
+    ff_gpu_steps_reset(&plan->steps);
+    plan->steps.twin = ctx->priv;
+    plan->src        = from;
+    plan->dst        = to;
+
+    ret = av_opt_copy(conversion.sws, options);
+    /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
+    if (conversion.sws->flags & SWS_FAST_BILINEAR)
+        conversion.sws->flags ^= SWS_FAST_BILINEAR | SWS_BILINEAR;
+    for (int field = from.interlaced ? 0 : -1; field < (from.interlaced ? 2 : 0) && ret >= 0;
+         field++)
+        ret = add_conversion(ctx, &conversion, field);
+    sws_free_context(&conversion.sws);
+    return ret < 0 ? ret : ff_gpu_steps_finish(&plan->steps);
+}

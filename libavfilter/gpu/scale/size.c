@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <math.h>
+
+#include "libavfilter/scale_eval.h"
+#include "libavutil/avstring.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+#include "libavutil/parseutils.h"
+#include "libavutil/pixdesc.h"
+#include "size.h"
+
+/* clang-format off */
+enum Variable {
+    IW, IH, IN_W, IN_H, OW, OH, OUT_W, OUT_H, A, SAR, DAR, HSUB, VSUB, OHSUB, OVSUB, N, T,
+    FIRST_REFERENCE,
+};
+
+static const char *const names[] = {
+    "iw", "ih", "in_w", "in_h", "ow", "oh", "out_w", "out_h",
+    "a", "sar", "dar", "hsub", "vsub", "ohsub", "ovsub", "n", "t",
+    "rw", "rh", "rdar", "ref_w", "ref_h", "ref_a", "ref_sar", "ref_dar", "ref_hsub", "ref_vsub",
+    "ref_n", "ref_t", "ref_pos",
+    NULL,
+};
+/* clang-format on */
+
+#define NB_VARIABLES ((int)FF_ARRAY_ELEMS(names) - 1)
+
+static const char *const axis_names[] = { "width", "height" };
+
+static int check_variable(AVFilterContext *ctx, const ScaleSize *size, int axis, int variable)
+{
+    const char *fault = NULL;
+
+    if (variable >= FIRST_REFERENCE)
+        fault = "scale_gpu has no reference input. Use scale for that";
+    else if (variable == OW + axis || variable == OUT_W + axis)
+        fault = "that is what it defines";
+    else if ((variable == N || variable == T) && !size->every_frame)
+        fault = "that needs eval=frame";
+    if (fault)
+        av_log(ctx, AV_LOG_ERROR, "The %s cannot use '%s': %s.\n", axis_names[axis],
+               names[variable], fault);
+    return fault ? AVERROR(EINVAL) : 0;
+}
+
+static int parse(AVFilterContext *ctx, ScaleSize *size, int axis)
+{
+    unsigned uses[NB_VARIABLES] = { 0 };
+    int ret = av_expr_parse(&size->expression[axis], size->text[axis], names, NULL, NULL, NULL,
+                            NULL, 0, ctx);
+
+    if (ret < 0) {
+        av_log(ctx, AV_LOG_ERROR, "Cannot parse the %s '%s'.\n", axis_names[axis],
+               size->text[axis]);
+        return ret;
+    }
+    av_expr_count_vars(size->expression[axis], uses, NB_VARIABLES);
+    for (int i = 0; i < NB_VARIABLES && ret >= 0; i++)
+        ret = uses[i] ? check_variable(ctx, size, axis, i) : 0;
+    return ret;
+}
+
+int ff_gpu_size_init(AVFilterContext *ctx, ScaleSize *size)
+{
+    /* A lone first argument is a size, as in scale_gpu=hd720. */
+    const char *both = size->text[0] && !size->text[1] ? size->text[0] : size->both;
+    int given[2], ret = 0;
+
+    if (size->both && (size->text[0] || size->text[1])) {
+        av_log(ctx, AV_LOG_ERROR, "Give either size, or width and height.\n");
+        return AVERROR(EINVAL);
+    }
+    if (both && (ret = av_parse_video_size(&given[0], &given[1], both)) < 0) {
+        av_log(ctx, AV_LOG_ERROR, "'%s' is not a size.\n", both);
+        return ret;
+    }
+    for (int axis = 0; axis < 2 && ret >= 0; axis++) {
+        if (both || !size->text[axis]) {
+            av_free(size->text[axis]);
+            size->text[axis] = both ? av_asprintf("%d", given[axis]) : av_strdup(names[IW + axis]);
+        }
+        ret = size->text[axis] ? parse(ctx, size, axis) : AVERROR(ENOMEM);
+    }
+    return ret;
+}
+
+void ff_gpu_size_uninit(ScaleSize *size)
+{
+    av_expr_free(size->expression[0]);
+    av_expr_free(size->expression[1]);
+}
+
+static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, double *v)
+{
+    const AVFilterLink *in         = ctx->inputs[0];
+    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(in->format);
+    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(ctx->outputs[0]->format);
+
+    v[IW] = v[IN_W] = in->w;
+    v[IH] = v[IN_H] = in->h;
+    v[OW] = v[OH] = v[OUT_W] = v[OUT_H] = NAN;
+
+    v[A]     = v[IW] / v[IH];
+    v[SAR]   = in->sample_aspect_ratio.num ? av_q2d(in->sample_aspect_ratio) : 1;
+    v[DAR]   = v[A] * v[SAR];
+    v[HSUB]  = 1 << from->log2_chroma_w;
+    v[VSUB]  = 1 << from->log2_chroma_h;
+    v[OHSUB] = 1 << to->log2_chroma_w;
+    v[OVSUB] = 1 << to->log2_chroma_h;
+    v[N]     = size->frame_number;
+    v[T]     = size->time;
+}
+
+int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *shape)
+{
+    AVFilterLink *in       = ctx->inputs[0];
+    double v[NB_VARIABLES] = { 0 };
+    GPULinkShape result    = { .sample_aspect_ratio = in->sample_aspect_ratio };
+    int ret;
+
+    /* The width may depend on the height, so it gets a second turn. */
+    set_variables(ctx, size, v);
+    for (int turn = 0; turn < 3; turn++) {
+        const int axis = turn % 2;
+        const double x = size->frozen[axis] ? size->value[axis]
+                                            : trunc(av_expr_eval(size->expression[axis], v, NULL));
+
+        if (turn && !(fabs(x) <= INT_MAX)) {
+            av_log(ctx, AV_LOG_ERROR, "The %s '%s' gives %g.\n", axis_names[axis], size->text[axis],
+                   x);
+            return AVERROR(EINVAL);
+        }
+        v[OW + axis] = v[OUT_W + axis] = x != 0 ? x : v[IW + axis];
+    }
+    result.w = size->value[SCALE_WIDTH] = (int)v[OW];
+    result.h = size->value[SCALE_HEIGHT] = (int)v[OH];
+
+    if ((ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect,
+                                          size->divisor, size->reset_sar ? v[SAR] : 1)) < 0 ||
+        (ret = av_image_check_size2(result.w, result.h, INT64_MAX, ctx->outputs[0]->format, 0,
+                                    ctx)) < 0)
+        return ret;
+
+    if (size->reset_sar)
+        result.sample_aspect_ratio = av_make_q(1, 1);
+    else if (in->sample_aspect_ratio.num)
+        result.sample_aspect_ratio =
+            av_mul_q(av_div_q(av_make_q(in->w, in->h), av_make_q(result.w, result.h)),
+                     in->sample_aspect_ratio);
+    *shape = result;
+    return 0;
+}
+
+int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis axis,
+                        const char *text, GPULinkShape *shape)
+{
+    ScaleSize other = *size;
+    int ret;
+
+    other.expression[axis] = NULL;
+    other.frozen[axis]     = 0;
+    other.text[axis]       = av_strdup(text ? text : "");
+    ret                    = other.text[axis] ? parse(ctx, &other, axis) : AVERROR(ENOMEM);
+    if (ret >= 0 && (ret = ff_gpu_size_evaluate(ctx, &other, shape)) >= 0)
+        FFSWAP(ScaleSize, *size, other);
+    av_expr_free(other.expression[axis]);
+    av_free(other.text[axis]);
+    return ret;
+}
+
+int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
+                       GPULinkShape *shape)
+{
+    AVFilterLink *in  = ctx->inputs[0];
+    const int changed = frame->width != in->w || frame->height != in->h ||
+                        frame->format != in->format || frame->colorspace != in->colorspace ||
+                        frame->color_range != in->color_range ||
+                        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
+                        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
+
+    if (!changed && !size->every_frame)
+        return 0;
+    size->frozen[0] = size->frozen[1] = !size->every_frame;
+
+    size->frame_number = (double)ff_filter_link(in)->frame_count_out;
+    size->time = frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * av_q2d(in->time_base);
+    in->w      = frame->width;
+    in->h      = frame->height;
+    in->format = frame->format;
+    in->colorspace          = frame->colorspace;
+    in->color_range         = frame->color_range;
+    in->sample_aspect_ratio = frame->sample_aspect_ratio;
+    return ff_gpu_size_evaluate(ctx, size, shape);
+}

@@ -1,0 +1,44 @@
+/* scale_gpu's output size, from its expressions.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_SCALE_SIZE_H
+#define AVFILTER_GPU_SCALE_SIZE_H
+
+#include "libavfilter/gpu/twin.h"
+#include "libavutil/eval.h"
+
+enum ScaleAxis {
+    SCALE_WIDTH,
+    SCALE_HEIGHT,
+};
+
+typedef struct ScaleSize {
+    /* Options. */
+    char *text[2]; ///< by enum ScaleAxis
+    char *both;
+    int keep_aspect;
+    int divisor;
+    int reset_sar;
+    int every_frame;
+
+    AVExpr *expression[2];
+    int value[2];  ///< of the expressions: before negative values and keep_aspect are resolved
+    int frozen[2]; ///< whether value stands in for the expression
+    double frame_number, time;
+} ScaleSize;
+
+int ff_gpu_size_init(AVFilterContext *ctx, ScaleSize *size);
+void ff_gpu_size_uninit(ScaleSize *size);
+
+/** Evaluate for the present state of the input link. Sets shape only on success. */
+int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *shape);
+
+/** Replace an expression and evaluate. Changes nothing if that fails. */
+int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis axis,
+                        const char *text, GPULinkShape *shape);
+
+/** Make the input link describe a frame, and evaluate again if the options ask for that. */
+int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
+                       GPULinkShape *shape);
+
+#endif /* AVFILTER_GPU_SCALE_SIZE_H */

@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/mem.h"
+#include "steps.h"
+
+/** In the order of SCALE_KERNELS. */
+enum Kernel {
+    RESAMPLE,
+    EXTRACT,
+    INTERLEAVE,
+    MIX,
+};
+
+typedef struct Step {
+    enum Kernel kernel;
+    int inputs[AV_GPU_MAX_INPUTS], output; ///< as in Component.buffer
+    int groups_x, groups_y;
+    size_t params_size;
+    uint32_t params[AV_GPU_MAX_PARAMS / 4];
+} Step;
+
+static void fail(ScaleSteps *s, int error)
+{
+    s->error = s->error ? s->error : error;
+}
+
+static void add_step(ScaleSteps *s, Step step, Component dst, const void *params, size_t size)
+{
+    const int resamples = step.kernel == RESAMPLE;
+    const int columns   = resamples ? RESAMPLE_COLUMNS : 4 * GROUP_QUADS;
+    const int rows      = resamples ? RESAMPLE_ROWS : GROUP_ROWS;
+
+    if (s->error || !dst.plane.height)
+        return;
+    step.output      = dst.buffer;
+    step.groups_x    = (dst.plane.width + columns - 1) / columns;
+    step.groups_y    = (dst.plane.height + rows - 1) / rows;
+    step.params_size = size;
+    memcpy(step.params, params, size);
+    if (!av_dynarray2_add((void **)&s->steps, &s->nb_steps, sizeof(step), (const uint8_t *)&step))
+        fail(s, AVERROR(ENOMEM));
+}
+
+/** Add zeros to the table. @return them, or NULL. @param quad receives their place */
+static int32_t *add_words(ScaleSteps *s, int64_t count, int *quad)
+{
+    const int64_t total = s->nb_words + FFALIGN(count, 4);
+    int32_t *words = total < INT_MAX ? av_realloc_array(s->words, total, sizeof(*words)) : NULL;
+
+    if (!words) {
+        fail(s, AVERROR(ENOMEM));
+        return NULL;
+    }
+    s->words = words;
+    words += s->nb_words;
+    memset(words, 0, (total - s->nb_words) * sizeof(*words));
+    *quad       = s->nb_words / 4;
+    s->nb_words = (int)total;
+    return words;
+}
+
+Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth)
+{
+    const Component scratch = {
+        .buffer = SCALE_FIRST_SCRATCH + s->nb_scratch,
+        .plane  = { 0, FFALIGN(width << (depth > 8), 64) / 4, width, height },
+        .depth  = depth,
+        .step   = 1,
+    };
+    AVBufferRef *buffer = NULL;
+
+    if (!s->error)
+        fail(s, av_gpu_buffer_alloc(s->twin->gpu, AV_GPU_MEMORY_DEVICE,
+                                    (size_t)4 * scratch.plane.stride * FFMAX(height, 1), &buffer));
+    if (buffer && av_dynarray_add_nofree(&s->scratch, &s->nb_scratch, buffer) < 0) {
+        av_buffer_unref(&buffer);
+        fail(s, AVERROR(ENOMEM));
+    }
+    return scratch;
+}
+
+Component ff_gpu_steps_plain(ScaleSteps *s, Component src)
+{
+    Component copy;
+
+    if (is_plain(&src))
+        return src;
+    copy = ff_gpu_steps_scratch(s, src.plane.width, src.plane.height, src.depth);
+    ff_gpu_steps_extract(s, copy, src, (ExtractParams){ .operation = DEPTH_SHIFT_UP }, NULL);
+    return copy;
+}
+
+void ff_gpu_steps_fill(ScaleSteps *s, Component dst, int value)
+{
+    const ExtractParams params = {
+        .dst       = dst.plane,
+        .dst_wide  = dst.depth > 8,
+        .operation = DEPTH_FILL,
+        .amount    = value,
+    };
+
+    add_step(s, (Step){ EXTRACT }, dst, &params, sizeof(params));
+}
+
+void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractParams how,
+                          const uint8_t (*dither)[8])
+{
+    int32_t *thresholds;
+
+    how.src       = src.plane;
+    how.dst       = dst.plane;
+    how.src_wide  = src.depth > 8;
+    how.dst_wide  = dst.depth > 8;
+    how.first     = src.first;
+    how.step      = src.step;
+    how.shift     = src.shift;
+    how.amount    = FFABS(dst.depth - src.depth);
+    how.dst_depth = dst.depth;
+    if (dst.depth < src.depth && (thresholds = add_words(s, 64, &how.dither))) {
+        /* libswscale's thresholds reach only half as far when it drops 7 or 8 bits. */
+        const int reach = how.amount < 7 ? how.amount : how.amount - 1;
+
+        /* Its pattern runs along a row's elements, whichever component they belong to. */
+        for (int i = 0; i < 64; i++)
+            thresholds[i] = dither ? dither[i / 8][(src.first + i * src.step) % 8] >> (7 - reach)
+                                   : 1 << (how.amount - 1);
+    }
+    add_step(s, (Step){ EXTRACT, { src.buffer } }, dst, &how, sizeof(how));
+}
+
+static Axis add_axis(ScaleSteps *s, const SwsGPUAxis *from, int source_size)
+{
+    const int source_quads = (source_size + 3) / 4;
+    Axis axis              = { .size = from->size };
+    int32_t *starts, *weights;
+
+    for (int i = 0; i < axis.size; i++)
+        axis.nb_quads = FFMAX(axis.nb_quads, (from->first[i] % 4 + from->taps + 3) / 4);
+    axis.nb_quads = FFMIN(axis.nb_quads, source_quads);
+
+    starts = add_words(s, FFALIGN(axis.size, 4) + 4LL * axis.nb_quads * axis.size, &axis.starts);
+    if (!starts)
+        return axis;
+    weights      = starts + FFALIGN(axis.size, 4);
+    axis.weights = axis.starts + FFALIGN(axis.size, 4) / 4;
+    axis.starts *= 4;
+
+    for (int i = 0; i < axis.size; i++) {
+        /* Windows end inside the source, so that the kernel need not check. */
+        starts[i] = FFMIN(from->first[i] / 4, source_quads - axis.nb_quads);
+        for (int k = 0; k < from->taps; k++) {
+            const int place = FFMIN(from->first[i] + k, source_size - 1) - 4 * starts[i];
+            weights[4 * ((ptrdiff_t)(place / 4) * axis.size + i) + place % 4] +=
+                from->weights[(ptrdiff_t)i * from->taps + k];
+        }
+    }
+    return axis;
+}
+
+static void add_rounding(ScaleSteps *s, ResampleParams *params, Rounding rounding)
+{
+    int32_t *value = add_words(s, 8LL * params->dst.height, &params->rounding);
+
+    for (int y = 0; value && y < params->dst.height; y++) {
+        for (int x = 0; x < 8; x++) {
+            const int threshold = rounding.truncate && rounding.truncate[y] ? 0
+                                  : rounding.dither
+                                      ? rounding.dither[y % 8][(x + rounding.dither_x) % 8]
+                                      : 64;
+            *value++            = threshold * (1 << (params->down_shift - 7)) -
+                       params->lift * (1 << params->down_shift);
+        }
+    }
+}
+
+void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
+                           Rounding rounding)
+{
+    const int bits = dst.depth > 14 ? 19 - rounding.headroom : 15; /* between the passes */
+    ResampleParams params;
+
+    src    = ff_gpu_steps_plain(s, src);
+    params = (ResampleParams){
+        .src             = src.plane,
+        .dst             = dst.plane,
+        .src_wide        = src.depth > 8,
+        .dst_wide        = dst.depth > 8,
+        .across_shift    = src.depth + 14 - bits,
+        .across_floor    = rounding.no_undershoot ? -(1 << (bits - 1)) : INT_MIN,
+        .across_peak     = (1 << bits) - 1,
+        .gain            = scaler->gain,
+        .offset          = (int)(scaler->offset >> 18),
+        .offset_fraction = (int)(scaler->offset & ((1 << 18) - 1)),
+        .down_shift      = bits + 12 - dst.depth,
+        /* At 16 bits the sum fills all 32, so it is centred on zero to leave room for overshoot. */
+        .lift = bits > 15 ? 1 << 15 : 0,
+        .peak = (1 << dst.depth) - 1,
+    };
+    params.across = add_axis(s, &scaler->across, src.plane.width);
+    params.down   = add_axis(s, &scaler->down, src.plane.height);
+    add_rounding(s, &params, rounding);
+    add_step(s, (Step){ RESAMPLE, { src.buffer } }, dst, &params, sizeof(params));
+}
+
+void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component src[3],
+                      const int src_zero[3], const double gain[3])
+{
+    MixParams params = {
+        .dst      = dst.plane,
+        .dst_wide = dst.depth > 8,
+        .peak     = (1 << dst.depth) - 1,
+        .zero     = (float)zero,
+    };
+    Term *const terms[3] = { &params.term0, &params.term1, &params.term2 };
+    Step step            = { MIX };
+    int present          = 0;
+
+    while (!src[present].buffer)
+        present++;
+    for (int i = 0; i < 3; i++) {
+        const Component *c = &src[src[i].buffer ? i : present];
+
+        *terms[i]      = (Term){ c->plane.offset, c->plane.stride, c->depth > 8, src_zero[i],
+                            src[i].buffer ? (float)gain[i] : 0 };
+        step.inputs[i] = c->buffer;
+    }
+    add_step(s, step, dst, &params, sizeof(params));
+}
+
+void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
+                             const Component *src, int nb_parts)
+{
+    InterleaveParams params = { .dst = plane, .wide = parts->depth > 8, .shift = parts->shift };
+    Slot *const slots[4]    = { &params.slot0, &params.slot1, &params.slot2, &params.slot3 };
+    Step step               = { INTERLEAVE };
+
+    for (int i = 0; i < nb_parts; i++)
+        params.nb_slots = FFMAX(params.nb_slots, parts[i].step);
+    for (int i = 0; i < nb_parts; i++) {
+        for (int n = 0, slot = parts[i].first; slot < params.nb_slots; n++, slot += parts[i].step) {
+            *slots[slot]      = (Slot){ src[i].plane.stride, n, params.nb_slots / parts[i].step,
+                                        src[i].plane.width - 1 };
+            step.inputs[slot] = src[i].buffer;
+        }
+    }
+    add_step(s, step, (Component){ SCALE_DESTINATION, plane }, &params, sizeof(params));
+}
+
+int ff_gpu_steps_finish(ScaleSteps *s)
+{
+    int unused;
+
+    if (add_words(s, 4, &unused) && !s->error) /* a buffer cannot be empty */
+        fail(s, av_gpu_buffer_create(s->twin->gpu, s->words, s->nb_words * sizeof(*s->words),
+                                     &s->table));
+    av_freep(&s->words);
+    s->nb_words = 0;
+    return s->error;
+}
+
+int ff_gpu_steps_run(const ScaleSteps *s, AVFrame *dst, const AVFrame *src)
+{
+    AVBufferRef *const fixed[] = { s->table, src->buf[0], dst->buf[0] };
+    int ret                    = 0;
+
+    for (const Step *step = s->steps; step < s->steps + s->nb_steps && ret >= 0; step++) {
+        AVBufferRef *buffers[AV_GPU_MAX_INPUTS + 1];
+
+        for (int i = 0; i <= AV_GPU_MAX_INPUTS; i++) {
+            const int id = i < AV_GPU_MAX_INPUTS ? step->inputs[i] : step->output;
+            buffers[i] =
+                id < SCALE_FIRST_SCRATCH ? fixed[id] : s->scratch[id - SCALE_FIRST_SCRATCH];
+        }
+        ret = av_gpu_run(s->twin->programs[step->kernel], buffers, AV_GPU_MAX_INPUTS,
+                         &buffers[AV_GPU_MAX_INPUTS], 1, step->params, step->params_size,
+                         step->groups_x, step->groups_y);
+    }
+    return ret;
+}
+
+void ff_gpu_steps_reset(ScaleSteps *s)
+{
+    for (int i = 0; i < s->nb_scratch; i++)
+        av_buffer_unref(&s->scratch[i]);
+    av_buffer_unref(&s->table);
+    av_free(s->scratch);
+    av_free(s->steps);
+    av_free(s->words);
+    *s = (ScaleSteps){ 0 };
+}

@@ -1,0 +1,100 @@
+/* A list of kernel runs that converts frames, with the table and scratch planes that they use.
+ * Adding a step never fails by itself: the first error is kept, and returned at the end.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_SCALE_STEPS_H
+#define AVFILTER_GPU_SCALE_STEPS_H
+
+#include "kernels/params/scale.h"
+#include "libavfilter/gpu/twin.h"
+#include "libswscale/gpu_recipe.h"
+
+/** For ff_gpu_configure(). Every conversion is made of these, so none compiles anything later. */
+#define SCALE_KERNELS "resample,extract,interleave,mix"
+
+enum ScaleBuffer {
+    SCALE_ABSENT, ///< as an input of a step, this means the table
+    SCALE_SOURCE,
+    SCALE_DESTINATION,
+    SCALE_FIRST_SCRATCH,
+};
+
+/** Where the samples of one component lie. */
+typedef struct Component {
+    int buffer;  ///< an enum ScaleBuffer, or a later scratch plane
+    Plane plane; ///< its width counts this component's samples
+    int depth;
+    int first, step, shift; ///< as in ExtractParams
+} Component;
+
+/** How a resampled value is rounded. All zeros means to the nearest. */
+typedef struct Rounding {
+    const uint8_t (*dither)[8]; ///< 8 by 8 thresholds in 128ths
+    int dither_x;               ///< the column of dither at which a row begins
+    const uint8_t *truncate;    ///< for each row, whether to round down
+    /** At 16 bits, give up one of libswscale's three extra bits, so that strong ringing cannot make
+     * the sum wrap as it does there. */
+    int headroom;
+    /** Keep ringing from the pass across small enough not to wrap. It is below black either way. */
+    int no_undershoot;
+} Rounding;
+
+typedef struct ScaleSteps {
+    const GPUTwin *twin;
+    int error;
+    struct Step *steps;
+    int nb_steps;
+    AVBufferRef **scratch;
+    int nb_scratch;
+    int32_t *words; ///< the table, until it is uploaded
+    int nb_words;
+    AVBufferRef *table;
+} ScaleSteps;
+
+static inline int is_plain(const Component *c)
+{
+    return c->step == 1 && !c->shift;
+}
+
+/** Get a scratch plane. */
+Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth);
+
+/** Get src itself if it is a plain plane, else a copy that is. */
+Component ff_gpu_steps_plain(ScaleSteps *s, Component src);
+
+/* In the following, dst is a plain plane. */
+
+void ff_gpu_steps_fill(ScaleSteps *s, Component dst, int value);
+
+/** @param how    its ratios and operation are read
+ *  @param dither 8 by 8 thresholds in 128ths, or NULL to round to the nearest */
+void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractParams how,
+                          const uint8_t (*dither)[8]);
+
+/** A change of depth is a shift here, whatever the range. */
+void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
+                           Rounding rounding);
+
+/** dst = zero + the sum of gain * (src - src_zero), over those of three plain planes that exist. */
+void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component src[3],
+                      const int src_zero[3], const double gain[3]);
+
+/**
+ * Write a plane of the destination whose components are not plain.
+ *
+ * @param plane its width counts elements
+ * @param parts its components, up to four
+ * @param src   for each part, a scratch plane
+ */
+void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
+                             const Component *src, int nb_parts);
+
+/** Upload the table. @return the first error since the list was empty */
+int ff_gpu_steps_finish(ScaleSteps *s);
+
+int ff_gpu_steps_run(const ScaleSteps *s, AVFrame *dst, const AVFrame *src);
+
+/** Empty the list. */
+void ff_gpu_steps_reset(ScaleSteps *s);
+
+#endif /* AVFILTER_GPU_SCALE_STEPS_H */

@@ -1,0 +1,161 @@
+/* What all twins share: the device, moving frames to and from it, and activation.
+ *
+ * A twin's private context begins with a GPUTwin. Its output's config_props calls
+ * ff_gpu_configure(). Its input's filter_frame gets each frame, and passes results, on the device
+ * or not, to ff_gpu_send(). A twin that makes one frame from one uses ff_gpu_default_input for
+ * that, and only sets GPUTwin.render.
+ *
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_TWIN_H
+#define AVFILTER_GPU_TWIN_H
+
+#include "kernels/params/plane.h"
+#include "libavfilter/avfilter.h"
+#include "libavfilter/filters.h"
+#include "libavutil/fifo.h"
+#include "libavutil/gpu.h"
+#include "libavutil/opt.h"
+
+#define GPU_MAX_PROGRAMS    4
+#define GPU_MAX_ASYNC_DEPTH 32
+/** How many frames a twin may be ahead of the device when no download holds it back. */
+#define GPU_MAX_LEAD 16
+
+typedef struct GPULinkShape {
+    int w, h;
+    AVRational sample_aspect_ratio;
+} GPULinkShape;
+
+static inline void ff_gpu_apply_shape(AVFilterLink *link, const GPULinkShape *shape)
+{
+    link->w                   = shape->w;
+    link->h                   = shape->h;
+    link->sample_aspect_ratio = shape->sample_aspect_ratio;
+}
+
+typedef struct GPUTwin {
+    const AVClass *class;
+    char *device;
+    int async_depth; ///< 0 for auto
+
+    /* Set by the filter, where it needs them. */
+
+    /** Queue the kernels that make out from in. Both are on the device. */
+    int (*render)(AVFilterContext *ctx, AVFrame *out, const AVFrame *in);
+    /** Send what remains at the end of the stream. */
+    int (*flush)(AVFilterContext *ctx);
+    /** For a filter whose output size changes: what the link becomes when the frames that are sent
+     * from now on reach it. */
+    GPULinkShape shape;
+
+    /* Set by ff_gpu_configure(). */
+    AVGPUContext *gpu;
+    AVGPUProgram *programs[GPU_MAX_PROGRAMS];
+
+    /* Private to the shared layer. */
+    int configured;
+    int holding_allowed;
+    int resident; ///< whether output stays on the device
+    int depth;    ///< the async_depth that this twin or one before it in its run asks for
+    int hold;     ///< frames that may stay in outputs
+    AVFifo *outputs;
+    uint64_t fences[GPU_MAX_LEAD];
+    unsigned nb_sent;
+    int status;
+    int64_t status_pts;
+} GPUTwin;
+
+#define GPU_FLAGS         (AV_OPT_FLAG_VIDEO_PARAM | AV_OPT_FLAG_FILTERING_PARAM)
+#define GPU_RUNTIME_FLAGS (GPU_FLAGS | AV_OPT_FLAG_RUNTIME_PARAM)
+
+/* clang-format off */
+/** A named value of the options whose unit is group. */
+#define GPU_CHOICE(name, help, value, flags, group)                                                \
+    { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, flags, .unit = (group) }
+
+/** Ends a twin's option table, after the options of its original. */
+#define GPU_OPTIONS_END                                                                            \
+    { "device", "auto, vulkan or opencl, perhaps followed by /INDEX or /NAME",                     \
+      offsetof(GPUTwin, device), AV_OPT_TYPE_STRING, .flags = GPU_FLAGS },                         \
+    { "async_depth", "frames in flight", offsetof(GPUTwin, async_depth), AV_OPT_TYPE_INT,          \
+      { .i64 = 0 }, 0, GPU_MAX_ASYNC_DEPTH, GPU_FLAGS, .unit = "async_depth" },                    \
+    GPU_CHOICE("auto", "several, where the application allows it", 0, GPU_FLAGS, "async_depth"),   \
+    { NULL }
+/* clang-format on */
+
+/** An input pad. Upstream filters that ask it for buffers draw straight into pinned memory. */
+#define GPU_INPUT_PAD(function)                                                                    \
+    {                                                                                              \
+        .name = "default", .type = AVMEDIA_TYPE_VIDEO, .filter_frame = (function),                 \
+        .get_buffer.video = ff_gpu_get_pinned_buffer,                                              \
+    }
+
+#define GPU_OUTPUT_PAD(function)                                                                   \
+    {                                                                                              \
+        .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = (function),                 \
+    }
+
+extern const AVFilterPad ff_gpu_default_input[1];
+
+/* twin.c */
+
+/** Every twin's activate. It is also how twins are recognised. */
+int ff_gpu_activate(AVFilterContext *ctx);
+
+/** Queue a frame for output. Takes it over, whatever the result. */
+int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame);
+
+/** Count the frames that have been sent and not delivered. */
+int ff_gpu_queued(const GPUTwin *twin);
+
+/** Wait for the oldest queued frame and put it on the output link. */
+int ff_gpu_deliver(AVFilterContext *ctx);
+
+/** Every twin's uninit is this, or calls it last. */
+void ff_gpu_uninit(AVFilterContext *ctx);
+
+/* graph.c */
+
+/**
+ * Open the device, start building programs, and decide where output goes and how much is held.
+ * The last twin of a graph to be configured waits for the programs of all. Set the output's size
+ * first, if it is not the input's.
+ *
+ * @param kernels names, separated by commas, for GPUTwin.programs
+ */
+int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant);
+
+/* formats.c */
+
+/** A query function that offers the fixed list of formats of the twin's original. */
+int ff_gpu_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
+                         AVFilterFormatsConfig **cfg_out);
+
+/* frames.c */
+
+/** Tell whether a format's samples take 16 bits: the variant of most kernels. */
+int ff_gpu_is_wide(enum AVPixelFormat format);
+
+/** Describe a frame's planes for kernels. @return their number */
+int ff_gpu_planes(const AVFrame *frame, Plane planes[4]);
+
+/** Count the workgroups of GROUP_QUADS by GROUP_ROWS that cover a plane. */
+#define GPU_GROUPS_X(plane) (((plane).width + 4 * GROUP_QUADS - 1) / (4 * GROUP_QUADS))
+#define GPU_GROUPS_Y(plane) (((plane).height + GROUP_ROWS - 1) / GROUP_ROWS)
+
+/** Make a device frame in the output's format, with the properties of model. */
+int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame);
+
+/** Move a frame to the device, unless it is there. */
+int ff_gpu_upload(AVFilterContext *ctx, AVFrame *frame);
+
+/** Start moving a frame to pinned memory, unless it is on the host. */
+int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame);
+
+/** Move a downloaded frame to ordinary memory if downstream holds too much pinned memory. */
+int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame);
+
+AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h);
+
+#endif /* AVFILTER_GPU_TWIN_H */

@@ -1,0 +1,176 @@
+/* The twin of convolution.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels/params/convolution.h"
+#include "libavutil/pixdesc.h"
+#include "gpu/twin.h"
+
+#define SEPARATORS " |"
+
+typedef struct ConvolutionGPU {
+    GPUTwin twin;
+    char *matrix[4];
+    float rdiv[4];
+    float bias[4];
+    int shape[4];
+
+    ConvolutionParams params[4];
+    AVBufferRef *weights;
+} ConvolutionGPU;
+
+#define OFFSET(field) offsetof(ConvolutionGPU, field)
+/* clang-format off */
+#define MATRIX(n) { #n "m", "weights for plane " #n, OFFSET(matrix[n]), AV_OPT_TYPE_STRING,        \
+                    { .str = "0 0 0 0 1 0 0 0 0" }, 0, 0, GPU_RUNTIME_FLAGS }
+#define RDIV(n)   { #n "rdiv", "factor for plane " #n "; 0 divides by the weights' sum",           \
+                    OFFSET(rdiv[n]), AV_OPT_TYPE_FLOAT, { .dbl = 0 }, 0, INT_MAX, GPU_RUNTIME_FLAGS }
+#define BIAS(n)   { #n "bias", "value to add to plane " #n, OFFSET(bias[n]), AV_OPT_TYPE_FLOAT,    \
+                    { .dbl = 0 }, 0, INT_MAX, GPU_RUNTIME_FLAGS }
+#define MODE(n)   { #n "mode", "shape of the weights for plane " #n, OFFSET(shape[n]),             \
+                    AV_OPT_TYPE_INT, { .i64 = SHAPE_SQUARE }, 0, SHAPE_COLUMN, GPU_RUNTIME_FLAGS,  \
+                    .unit = "mode" }
+
+static const AVOption convolution_gpu_options[] = {
+    MATRIX(0), MATRIX(1), MATRIX(2), MATRIX(3),
+    RDIV(0),   RDIV(1),   RDIV(2),   RDIV(3),
+    BIAS(0),   BIAS(1),   BIAS(2),   BIAS(3),
+    MODE(0),   MODE(1),   MODE(2),   MODE(3),
+    GPU_CHOICE("square", "3x3, 5x5 or 7x7", SHAPE_SQUARE, GPU_RUNTIME_FLAGS, "mode"),
+    GPU_CHOICE("row",    "one row",         SHAPE_ROW,    GPU_RUNTIME_FLAGS, "mode"),
+    GPU_CHOICE("column", "one column",      SHAPE_COLUMN, GPU_RUNTIME_FLAGS, "mode"),
+    GPU_OPTIONS_END
+};
+/* clang-format on */
+
+AVFILTER_DEFINE_CLASS(convolution_gpu);
+
+/** As lenient as the original, but not as silent. @return the number of weights */
+static int parse_weights(AVFilterContext *ctx, const char *text, int32_t *weights)
+{
+    int count = 0;
+
+    while (*(text += strspn(text, SEPARATORS))) {
+        const int length = (int)strcspn(text, SEPARATORS);
+        char *end;
+
+        if (count == CONVOLUTION_MAX_WEIGHTS) {
+            av_log(ctx, AV_LOG_WARNING, "Ignoring the weights after the first %d.\n", count);
+            break;
+        }
+        weights[count] = (int32_t)strtoll(text, &end, 10);
+        if (end != text + length)
+            av_log(ctx, AV_LOG_WARNING, "Weights are integers: taking '%.*s' as %d.\n", length,
+                   text, weights[count]);
+        count++;
+        text += length;
+    }
+    return count;
+}
+
+static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, ConvolutionParams *params)
+{
+    const ConvolutionGPU *s = ctx->priv;
+    const int count         = parse_weights(ctx, s->matrix[plane] ? s->matrix[plane] : "", weights);
+    const int square        = s->shape[plane] == SHAPE_SQUARE;
+    int identity            = square;
+    float sum               = 0;
+
+    if (square ? count != 9 && count != 25 && count != 49 : count % 2 == 0) {
+        av_log(ctx, AV_LOG_ERROR, "%dm has %d weights, but needs %s.\n", plane, count,
+               square ? "9, 25 or 49" : "an odd number");
+        return AVERROR(EINVAL);
+    }
+    for (int i = 0; i < count; i++) {
+        sum += (float)weights[i];
+        identity &= weights[i] == (i == count / 2);
+    }
+    *params = (ConvolutionParams){
+        .shape   = s->shape[plane],
+        .radius  = square ? 1 + (count > 9) + (count > 25) : count / 2,
+        .weights = plane * CONVOLUTION_MAX_WEIGHTS,
+        .peak    = (1 << av_pix_fmt_desc_get(ctx->inputs[0]->format)->comp[0].depth) - 1,
+        .rdiv    = s->rdiv[plane] != 0 ? s->rdiv[plane] : (float)(1.0 / (sum != 0 ? sum : 1)),
+        .bias    = s->bias[plane],
+    };
+    if (identity && params->rdiv == 1 && params->bias == 0)
+        params->shape = SHAPE_COPY;
+    return 0;
+}
+
+/** Changes nothing if it fails. */
+static int apply_options(AVFilterContext *ctx)
+{
+    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS] = { { 0 } };
+    ConvolutionGPU *s                           = ctx->priv;
+    ConvolutionParams params[4];
+    AVBufferRef *buffer;
+    int ret;
+
+    for (int i = 0; i < 4; i++)
+        if ((ret = parse_plane(ctx, i, weights[i], &params[i])) < 0)
+            return ret;
+    if ((ret = av_gpu_buffer_create(s->twin.gpu, weights, sizeof(weights), &buffer)) < 0)
+        return ret;
+    av_buffer_unref(&s->weights);
+    s->weights = buffer;
+    memcpy(s->params, params, sizeof(params));
+    return 0;
+}
+
+static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
+{
+    ConvolutionGPU *s            = ctx->priv;
+    AVBufferRef *const inputs[2] = { in->buf[0], s->weights };
+    Plane planes[4];
+    const int nb_planes = ff_gpu_planes(in, planes);
+    int ret             = 0;
+
+    for (int i = 0; i < nb_planes && ret >= 0; i++) {
+        s->params[i].plane = planes[i];
+        ret                = av_gpu_run(s->twin.programs[0], inputs, 2, out->buf, 1, &s->params[i],
+                                        sizeof(s->params[i]), GPU_GROUPS_X(planes[i]),
+                                        (planes[i].height + CONVOLUTION_ROWS - 1) / CONVOLUTION_ROWS);
+    }
+    return ret;
+}
+
+static int config_output(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx = outlink->src;
+    int ret              = ff_gpu_configure(ctx, "convolution", ff_gpu_is_wide(outlink->format));
+
+    ((GPUTwin *)ctx->priv)->render = render;
+    return ret < 0 ? ret : apply_options(ctx);
+}
+
+static int process_command(AVFilterContext *ctx, const char *command, const char *value,
+                           char *reply, int reply_size, int flags)
+{
+    int ret = ff_filter_process_command(ctx, command, value, reply, reply_size, flags);
+    return ret < 0 || !((GPUTwin *)ctx->priv)->configured ? ret : apply_options(ctx);
+}
+
+static av_cold void uninit(AVFilterContext *ctx)
+{
+    av_buffer_unref(&((ConvolutionGPU *)ctx->priv)->weights);
+    ff_gpu_uninit(ctx);
+}
+
+static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
+
+const FFFilter ff_vf_convolution_gpu = {
+    .p.name          = "convolution_gpu",
+    .p.description   = NULL_IF_CONFIG_SMALL("Apply a matrix as convolution does, on a GPU."),
+    .p.priv_class    = &convolution_gpu_class,
+    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
+    .priv_size       = sizeof(ConvolutionGPU),
+    .uninit          = uninit,
+    .activate        = ff_gpu_activate,
+    .process_command = process_command,
+    FILTER_INPUTS(ff_gpu_default_input),
+    FILTER_OUTPUTS(outputs),
+    FILTER_QUERY_FUNC2(ff_gpu_query_formats),
+};
