@@ -1,0 +1,65 @@
+/* Random cases for the differential test.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef TESTS_API_CASES_H
+#define TESTS_API_CASES_H
+
+#include "harness.h"
+
+#define CASE_MAX_INPUTS 6
+
+typedef struct Case {
+    AVLFG rng;
+    char twin[4096];     ///< the graph under test
+    char original[4096]; ///< a graph of CPU filters that gives the right result
+    enum AVPixelFormat format;
+    int width, height;
+    enum AVColorRange range;
+    enum AVColorSpace matrix;
+    enum Content content;
+    AVRational time_base, frame_rate;
+
+    int nb_inputs;
+    int varying_size; ///< the later frames have another size
+    int command_at;   ///< the command comes before this input
+    char command[16], argument[512];
+
+    /** If set, the pixels of a conversion of colour are judged by colour_reference(). */
+    char weights[128];
+} Case;
+
+unsigned case_below(Case *c, unsigned limit);
+int case_between(Case *c, int least, int most);
+int case_one_in(Case *c, unsigned n);
+/** Choose among the words of a list that is separated by spaces. */
+const char *case_word(Case *c, const char *list);
+/** Choose a format that a twin takes. */
+enum AVPixelFormat case_format(Case *c, const char *twin);
+/** Choose a size: mostly small, often tiny, sometimes wider than several workgroups. */
+int case_size(Case *c, int least);
+/** Add to the graph under test, and, with originals for twins, to the other. */
+void case_add(Case *c, const char *format, ...) av_printf_format(2, 3);
+
+/* Each of these appends a filter that works on frames of the case's format and size. */
+void case_add_deinterlacer(Case *c, const char *twin);
+void case_add_convolution(Case *c);
+
+/* Each of these makes a whole case. */
+void case_scale(Case *c);
+void case_scale_size(Case *c);
+void case_scale_colour(Case *c);
+
+/** Make the case that a seed stands for. */
+void case_make(Case *c, unsigned seed);
+/** Make its input frames. At least one is made, as a model. */
+void case_inputs(Case *c, AVFrame *frames[CASE_MAX_INPUTS]);
+
+/**
+ * Convert in double precision with libswscale's weights, and compare.
+ *
+ * @param options libswscale's, separated by colons
+ * @return NULL, or the first sample that is off by more than one 8-bit code value
+ */
+const char *colour_reference(const AVFrame *got, const AVFrame *input, const char *options);
+
+#endif /* TESTS_API_CASES_H */

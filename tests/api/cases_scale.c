@@ -1,0 +1,206 @@
+/* Random cases for scale_gpu.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/avstring.h"
+#include "cases.h"
+
+#define ALGORITHMS "bilinear bicubic experimental neighbor area bicublin gauss sinc lanczos spline"
+#define LOCATIONS  "left center topleft top bottomleft bottom"
+#define EXACT      "+accurate_rnd+bitexact"
+
+static const AVPixFmtDescriptor *describe(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format);
+}
+
+static int is_rgb_format(enum AVPixelFormat format)
+{
+    return (describe(format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+}
+
+/** Whether a format can have a range and a matrix of its own. */
+static int is_labelled(enum AVPixelFormat format)
+{
+    return !is_rgb_format(format) && describe(format)->nb_components > 1 &&
+           !av_strstart(describe(format)->name, "yuvj", NULL);
+}
+
+static enum AVPixelFormat yuv_format(Case *c)
+{
+    enum AVPixelFormat format;
+
+    while (is_rgb_format(format = case_format(c, "scale_gpu")))
+        continue;
+    return format;
+}
+
+static void add_flags(Case *c, const char *option, const char *algorithm)
+{
+    av_strlcatf(c->twin, sizeof(c->twin), "%s=%s", option, algorithm);
+    av_strlcatf(c->original, sizeof(c->original), "%s=%s" EXACT, option,
+                strcmp(algorithm, "fast_bilinear") ? algorithm : "bilinear");
+}
+
+static void add_ranges(Case *c, enum AVPixelFormat to, int may_relabel)
+{
+    if (is_labelled(c->format))
+        c->range = case_below(c, AVCOL_RANGE_NB);
+    if (is_labelled(to) && case_one_in(c, 3))
+        case_add(c, ":out_range=%s", case_word(c, "tv pc"));
+    if (may_relabel && case_one_in(c, 8))
+        case_add(c, ":in_range=%s", case_word(c, "tv pc"));
+}
+
+/** Field by field, the original reads past the chroma planes unless both fields have as many rows.
+ */
+static int whole_fields(enum AVPixelFormat format, int height)
+{
+    const int shift = describe(format)->log2_chroma_h;
+    return shift ? FFALIGN(height, 2 << shift) : FFMAX(height, 2);
+}
+
+static void add_tuning(Case *c)
+{
+    if (case_one_in(c, 5))
+        case_add(c, ":in_chroma_loc=%s", case_word(c, LOCATIONS));
+    if (case_one_in(c, 5))
+        case_add(c, ":out_chroma_loc=%s", case_word(c, LOCATIONS));
+    if (case_one_in(c, 12)) {
+        case_add(c, ":%s_chr_pos=", case_word(c, "in_h in_v out_h out_v"));
+        case_add(c, "%d", case_between(c, 0, 256));
+    }
+    if (case_one_in(c, 8))
+        case_add(c, ":sws_dither=%s", case_word(c, "none bayer ed"));
+    if (case_one_in(c, 12))
+        case_add(c, ":%s",
+                 case_word(c, "scaler=lanczos scaler=point scaler_sub=area scaler=gaussian"));
+    if (case_one_in(c, 12))
+        case_add(c, ":%s", case_word(c, "param0=1:param1=0 param0=2 param0=0.6:param1=0.3"));
+}
+
+void case_scale(Case *c)
+{
+    enum AVPixelFormat to;
+    const char *algorithm = case_word(c, ALGORITHMS " fast_bilinear");
+    const int by_fields = case_one_in(c, 6), by_graph = case_one_in(c, 8);
+    int w = case_size(c, 1), h = case_size(c, 1);
+
+    c->nb_inputs = FFMIN(c->nb_inputs, by_fields ? 3 : 2);
+    c->format    = yuv_format(c);
+    to           = case_one_in(c, 4) ? c->format : yuv_format(c);
+    if (case_one_in(c, 12)) { /* steep enough to be done in two passes */
+        c->width  = case_between(c, 200, 700);
+        c->height = case_between(c, 190, 260);
+        w         = case_between(c, 2, 24);
+        h         = case_between(c, 2, 12);
+    } else if (case_one_in(c, 3)) {
+        h = c->height;
+        w = case_one_in(c, 4) ? w : c->width;
+    }
+    if (by_fields) {
+        const int same = h == c->height;
+
+        c->height = whole_fields(to, whole_fields(c->format, c->height));
+        h         = same ? c->height : whole_fields(to, h);
+    }
+    /* At other sizes, some of libswscale's short cuts leave the last samples unwritten or wrong.
+     * The test ragged-edges covers those. */
+    if (w == c->width && h == c->height &&
+        (av_pix_fmt_count_planes(c->format) < 3 || av_pix_fmt_count_planes(to) < 3 ||
+         describe(c->format)->comp[0].shift)) {
+        w = c->width = FFALIGN(w, 16);
+        h = c->height = FFALIGN(h, 8);
+    }
+    /* There, too, it fills the chroma for gray with green in formats such as p010. */
+    if (describe(c->format)->nb_components == 1 && describe(to)->comp[0].shift && w == c->width)
+        w++;
+    if (is_labelled(c->format) && is_labelled(to) && case_one_in(c, 2))
+        c->matrix = av_color_space_from_name(case_word(c, "bt709 bt2020nc smpte170m"));
+
+    if (by_graph) {
+        add_flags(c, "sws_flags", algorithm);
+        case_add(c, ";");
+    }
+    case_add(c, "scale_gpu=%d:%d", w, h);
+    if (!by_graph)
+        add_flags(c, ":flags", algorithm);
+    if (by_fields)
+        case_add(c, ":interl=%s", case_word(c, "1 -1"));
+    add_ranges(c, to, 1);
+    add_tuning(c);
+    case_add(c, ",format=%s", describe(to)->name);
+}
+
+void case_scale_size(Case *c)
+{
+    static const char widths[] =
+        "-1 -2 -8 0 50 iw/2 iw*1.5 oh*a trunc(oh*dar/hsub)*hsub 7*ohsub in_h";
+    static const char heights[] = "-1 -2 -4 0 37 ih/3 ih*sar 9*vsub+ovsub in_w";
+    const int every_frame       = case_one_in(c, 3);
+
+    c->format       = av_get_pix_fmt(case_word(c, "yuv420p yuv422p10 gray"));
+    c->width        = case_size(c, 12);
+    c->height       = case_size(c, 12);
+    c->varying_size = case_one_in(c, 2);
+
+    if (case_one_in(c, 6)) {
+        case_add(c, "scale_gpu=%s",
+                 case_word(c, "sqcif 40x30 size=33x21 s=64x48 h=20 w=iw:h=ow/2"));
+    } else {
+        case_add(c, "scale_gpu=%s:",
+                 case_word(c, every_frame && case_one_in(c, 2) ? "20+3*n 30+gt(t\\,0.5)" : widths));
+        case_add(c, "%s", case_word(c, heights));
+    }
+    add_flags(c, ":flags", "bicubic");
+    if (every_frame)
+        case_add(c, ":eval=frame");
+    if (case_one_in(c, 3))
+        case_add(c, ":force_original_aspect_ratio=%s", case_word(c, "decrease increase"));
+    if (case_one_in(c, 3))
+        case_add(c, ":force_divisible_by=%d", case_between(c, 1, 8));
+    if (case_one_in(c, 4))
+        case_add(c, ":reset_sar=1");
+    if (case_one_in(c, 6))
+        case_add(c, ":in_primaries=bt709:in_transfer=bt709");
+    if (case_one_in(c, 2)) {
+        av_strlcpy(c->command, case_word(c, "w h width height"), sizeof(c->command));
+        av_strlcpy(c->argument, case_word(c, "24 iw/2 -2 bogus("), sizeof(c->argument));
+    }
+}
+
+static int changes_matrix(enum AVColorSpace from, const char *to)
+{
+    return strcmp(from == AVCOL_SPC_UNSPECIFIED ? "bt470bg" : av_color_space_name(from), to) != 0;
+}
+
+void case_scale_colour(Case *c)
+{
+    static const char matrices[] = "bt709 bt470bg bt2020nc smpte240m fcc";
+    const int same_size          = case_one_in(c, 3);
+    const char *matrix;
+    enum AVPixelFormat to;
+
+    c->nb_inputs = 1;
+    c->content   = case_below(c, NB_CONTENTS);
+    do {
+        c->format = case_one_in(c, 3) ? av_get_pix_fmt(case_word(c, "rgb24 bgra 0rgb gbrp gbrap16"))
+                                      : case_format(c, "scale_gpu");
+        to        = case_one_in(c, 3) ? av_get_pix_fmt(case_word(c, "bgr24 rgba bgr0 argb gbrp10"))
+                                      : case_format(c, "scale_gpu");
+        c->matrix = is_labelled(c->format) ? av_color_space_from_name(case_word(c, matrices))
+                                           : AVCOL_SPC_UNSPECIFIED;
+        matrix    = is_labelled(to) ? case_word(c, "bt709 bt470bg bt2020nc") : "bt470bg";
+    } while (!is_rgb_format(c->format) && !is_rgb_format(to) && !changes_matrix(c->matrix, matrix));
+
+    snprintf(c->weights, sizeof(c->weights), "sws_flags=%s",
+             case_word(c, "bilinear bicubic neighbor area lanczos spline gauss"));
+    case_add(c, "scale_gpu=%d:", same_size ? c->width : case_size(c, 2));
+    case_add(c, "%d", same_size ? c->height : case_size(c, 2));
+    add_flags(c, ":flags", strchr(c->weights, '=') + 1);
+    if (!is_rgb_format(to))
+        case_add(c, ":out_color_matrix=%s", matrix);
+    if (case_one_in(c, 4))
+        case_add(c, ":in_chroma_loc=left");
+    add_ranges(c, to, 0);
+    case_add(c, ",format=%s", describe(to)->name);
+}

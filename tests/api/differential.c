@@ -1,0 +1,185 @@
+/* Runs random cases through twins and through their originals, and compares all that comes out.
+ * usage: differential FIRST-SEED COUNT
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/adler32.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+#include "cases.h"
+
+static int run(Graph *g, const Case *c, const char *description, AVFrame *const *inputs)
+{
+    int ret;
+
+    g->time_base  = c->time_base;
+    g->frame_rate = c->frame_rate;
+    ret           = graph_open(g, description, inputs[0]);
+    for (int i = 0; i < c->nb_inputs && ret >= 0; i++) {
+        /* A refused command must leave the filter working, so the result does not matter. */
+        if (*c->command && i == c->command_at)
+            avfilter_graph_send_command(g->graph, "all", c->command, c->argument, NULL, 0, 0);
+        ret = graph_push(g, inputs[i]);
+    }
+    return ret < 0 ? ret : graph_push(g, NULL);
+}
+
+static const char *check_grey(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
+    uint16_t *first                = read_component(frame, 0);
+    int coloured                   = 0;
+
+    for (int c = 1; c < FFMIN(desc->nb_components, 3); c++) {
+        uint16_t *other = read_component(frame, c);
+
+        for (int i = 0; i < component_width(frame, c) * component_height(frame, c); i++)
+            coloured |= other[i] != (is_rgb(frame) ? first[i] : 1 << (desc->comp[c].depth - 1));
+        av_free(other);
+    }
+    av_free(first);
+    return coloured ? "grey has taken a colour" : NULL;
+}
+
+static const char *check_colour(const Case *c, const AVFrame *got, const AVFrame *original,
+                                const AVFrame *input)
+{
+    const int depth   = av_pix_fmt_desc_get(got->format)->comp[0].depth;
+    const char *found = colour_reference(got, input, c->weights);
+
+    if (!found && c->content == GREY)
+        found = check_grey(got);
+    /* On one muted colour libswscale is only a little off, and vouches for the reference. But its
+     * way from matrix to matrix at more than 8 bits breaks some rows of even a flat picture. */
+    if (!found && c->content == FLAT && (depth == 8 || is_rgb(got) || is_rgb(input)))
+        found = compare_pixels(got, original, 4 << (depth - 8));
+    return found;
+}
+
+static const char *compare(const Case *c, const Graph *twin, const Graph *original,
+                           AVFrame *const *inputs)
+{
+    for (int s = 0; s < twin->nb_sinks; s++) {
+        const Sink *got = &twin->sinks[s], *want = &original->sinks[s];
+        const char *found = compare_sinks(got, want, *c->weights ? -1 : 0);
+
+        for (int i = 0; !found && i < got->nb_frames; i++) {
+            if (!twin->holding && got->inputs_before[i] > want->inputs_before[i])
+                found = "a frame came later than the original's";
+            else if (*c->weights)
+                found = check_colour(c, got->frames[i], want->frames[i], inputs[i]);
+        }
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static void report(const char *program, unsigned seed, const Case *c, AVFrame *const *inputs,
+                   const char *found)
+{
+    char name[64];
+    FILE *file;
+
+    snprintf(name, sizeof(name), "case-%u.raw", seed);
+    CHECK(file = fopen(name, "wb"));
+    for (int i = 0; i < c->nb_inputs; i++)
+        for (int p = 0; p < av_pix_fmt_count_planes(c->format); p++)
+            for (ptrdiff_t y = 0; y < component_height(inputs[i], p); y++)
+                fwrite(inputs[i]->data[p] + y * inputs[i]->linesize[p], 1,
+                       av_image_get_linesize(c->format, inputs[i]->width, p), file);
+    fclose(file);
+
+    fprintf(stderr, "Case %u: %s\n  again:  %s %u 1\n", seed, found, program, seed);
+    fprintf(
+        stderr,
+        "  pixels: ffmpeg -f rawvideo -pix_fmt %s -s %dx%d -color_range %s -colorspace %s -i %s "
+        "-vf \"%s\" -f framecrc -\n  versus: -cpuflags 0 -filter_threads 1 -vf \"%s\"\n",
+        av_get_pix_fmt_name(c->format), c->width, c->height, av_color_range_name(c->range),
+        av_color_space_name(c->matrix), name, c->twin, c->original);
+    if (*c->command)
+        fprintf(stderr, "  before frame %d: %s %s\n", c->command_at, c->command, c->argument);
+}
+
+typedef struct Tally {
+    unsigned failed, refused, on_device;
+    uint32_t colour_checksum; ///< of the results that have only a bound, to compare devices by
+} Tally;
+
+static void add_to_checksum(uint32_t *checksum, const AVFrame *frame)
+{
+    for (int c = 0; c < av_pix_fmt_desc_get(frame->format)->nb_components; c++) {
+        uint16_t *samples = read_component(frame, c);
+
+        *checksum = av_adler32_update(*checksum, (const uint8_t *)samples,
+                                      sizeof(*samples) * component_width(frame, c) *
+                                          component_height(frame, c));
+        av_free(samples);
+    }
+}
+
+static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu, Tally *tally)
+{
+    static Graph twin, original;
+    AVFrame *inputs[CASE_MAX_INPUTS] = { NULL }, *scattered[CASE_MAX_INPUTS] = { NULL };
+    const int64_t runs = av_gpu_total(gpu, AV_GPU_TOTAL_RUNS);
+    int twin_result, original_result;
+    const char *found = NULL;
+    Case c;
+
+    case_make(&c, seed);
+    case_inputs(&c, inputs);
+    for (int i = 0; i < CASE_MAX_INPUTS && inputs[i]; i++)
+        CHECK(scattered[i] = case_one_in(&c, 2) ? scatter_frame(inputs[i], &c.rng)
+                                                : av_frame_clone(inputs[i]));
+
+    use_plain_c(1);
+    original_result = run(&original, &c, c.original, inputs);
+    use_plain_c(0);
+    twin.holding = case_one_in(&c, 2);
+    twin_result  = run(&twin, &c, c.twin, scattered);
+
+    if ((twin_result < 0) != (original_result < 0))
+        found = twin_result < 0 ? "only the twin fails" : "only the original fails";
+    else if (twin_result >= 0)
+        found = compare(&c, &twin, &original, inputs);
+    if (found)
+        report(program, seed, &c, inputs, found);
+    if (*c.weights && twin.sinks[0].nb_frames)
+        add_to_checksum(&tally->colour_checksum, twin.sinks[0].frames[0]);
+    tally->failed += found != NULL;
+    tally->refused += original_result < 0;
+    tally->on_device += av_gpu_total(gpu, AV_GPU_TOTAL_RUNS) > runs;
+
+    graph_close(&twin);
+    graph_close(&original);
+    for (int i = 0; i < CASE_MAX_INPUTS; i++) {
+        av_frame_free(&inputs[i]);
+        av_frame_free(&scattered[i]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const unsigned first = argc == 3 ? strtoul(argv[1], NULL, 10) : 0;
+    const unsigned count = argc == 3 ? strtoul(argv[2], NULL, 10) : 0;
+    Tally tally          = { 0 };
+    AVGPUContext *gpu;
+
+    if (!count) {
+        fprintf(stderr, "usage: %s FIRST-SEED COUNT\n", argv[0]);
+        return 2;
+    }
+    gpu = open_device();
+    av_log_set_level(count > 1 ? AV_LOG_FATAL : AV_LOG_VERBOSE);
+    for (unsigned i = 0; i < count && tally.failed < 10; i++)
+        try_case(argv[0], first + i, gpu, &tally);
+
+    fprintf(stderr, "%s: %u cases, %u ran kernels, %u refused by both, %u failed; colour %08x\n",
+            av_gpu_device_name(gpu), count, tally.on_device, tally.refused, tally.failed,
+            tally.colour_checksum);
+    printf("colour %08x\n", tally.colour_checksum);
+    av_gpu_unref(&gpu);
+    CHECK(!tally.failed);
+    CHECK(count < 100 || tally.on_device > count / 5 * 4);
+    return 0;
+}

@@ -1,0 +1,136 @@
+/* Running graphs and tests.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavfilter/buffersink.h"
+#include "libavfilter/buffersrc.h"
+#include "libavutil/cpu.h"
+#include "libavutil/mem.h"
+#include "harness.h"
+
+static void add_source(Graph *g, const AVFrame *model)
+{
+    AVBufferSrcParameters *p = av_buffersrc_parameters_alloc();
+
+    CHECK(p);
+    p->format              = model->format;
+    p->width               = model->width;
+    p->height              = model->height;
+    p->sample_aspect_ratio = model->sample_aspect_ratio;
+    p->color_range         = model->color_range;
+    p->color_space         = model->colorspace;
+    p->time_base           = g->time_base.num ? g->time_base : av_make_q(1, 25);
+    p->frame_rate          = g->time_base.num ? g->frame_rate : av_make_q(25, 1);
+
+    g->source = avfilter_graph_alloc_filter(g->graph, avfilter_get_by_name("buffer"), "in");
+    CHECK(g->source && av_buffersrc_parameters_set(g->source, p) >= 0);
+    CHECK(avfilter_init_dict(g->source, NULL) >= 0);
+    av_free(p);
+}
+
+int graph_open(Graph *g, const char *description, const AVFrame *model)
+{
+    AVFilterInOut *inputs = NULL, *outputs = NULL;
+    int ret;
+
+    CHECK(g->graph = avfilter_graph_alloc());
+    g->graph->nb_threads = 1;
+    avfilter_graph_set_auto_convert(g->graph, AVFILTER_AUTO_CONVERT_NONE);
+    if ((ret = avfilter_graph_parse2(g->graph, description, &inputs, &outputs)) < 0)
+        return ret;
+
+    CHECK(inputs && !inputs->next);
+    add_source(g, model);
+    CHECK(avfilter_link(g->source, 0, inputs->filter_ctx, inputs->pad_idx) >= 0);
+    for (const AVFilterInOut *output = outputs; output; output = output->next) {
+        AVFilterContext **sink = &g->sinks[g->nb_sinks].filter;
+
+        CHECK(++g->nb_sinks <= MAX_SINKS);
+        CHECK(avfilter_graph_create_filter(sink, avfilter_get_by_name("buffersink"), "out", NULL,
+                                           NULL, g->graph) >= 0);
+        CHECK(avfilter_link(output->filter_ctx, output->pad_idx, *sink, 0) >= 0);
+    }
+    avfilter_inout_free(&inputs);
+    avfilter_inout_free(&outputs);
+
+    if (g->holding)
+        avfilter_graph_gpu_allow_holding(g->graph);
+    return avfilter_graph_config(g->graph, NULL);
+}
+
+int graph_collect(Graph *g)
+{
+    for (Sink *sink = g->sinks; sink < g->sinks + g->nb_sinks; sink++) {
+        for (;;) {
+            AVFrame *frame = av_frame_alloc();
+            int ret;
+
+            CHECK(frame && sink->nb_frames < MAX_FRAMES);
+            if ((ret = av_buffersink_get_frame(sink->filter, frame)) < 0) {
+                av_frame_free(&frame);
+                sink->ended = ret == AVERROR_EOF;
+                if (ret != AVERROR_EOF && ret != AVERROR(EAGAIN))
+                    return ret;
+                break;
+            }
+            CHECK(frame->data[0] && !av_gpu_frame_on_device(frame));
+            sink->inputs_before[sink->nb_frames] = g->nb_pushed;
+            sink->frames[sink->nb_frames++]      = frame;
+        }
+    }
+    return 0;
+}
+
+int graph_push(Graph *g, const AVFrame *frame)
+{
+    int ret = av_buffersrc_write_frame(g->source, frame);
+
+    g->nb_pushed++;
+    return ret < 0 ? ret : graph_collect(g);
+}
+
+void graph_close(Graph *g)
+{
+    avfilter_graph_free(&g->graph);
+    for (Sink *sink = g->sinks; sink < g->sinks + g->nb_sinks; sink++)
+        while (sink->nb_frames)
+            av_frame_free(&sink->frames[--sink->nb_frames]);
+    memset(g, 0, sizeof(*g));
+}
+
+const char *with_originals(const char *description)
+{
+    static char text[8192];
+    char *suffix;
+
+    CHECK(snprintf(text, sizeof(text), "%s", description) < (int)sizeof(text));
+    while ((suffix = strstr(text, "_gpu")))
+        memmove(suffix, suffix + 4, strlen(suffix + 4) + 1);
+    return text;
+}
+
+void use_plain_c(int on)
+{
+    av_force_cpu_flags(on ? 0 : -1);
+}
+
+AVGPUContext *open_device(void)
+{
+    AVGPUContext *gpu;
+
+    CHECK(av_gpu_open_shared(&gpu, NULL, NULL) >= 0);
+    return gpu;
+}
+
+int run_named_test(const Test *tests, size_t nb_tests, int argc, char **argv)
+{
+    for (size_t i = 0; argc == 2 && i < nb_tests; i++) {
+        if (!strcmp(argv[1], tests[i].name)) {
+            tests[i].run();
+            return 0;
+        }
+    }
+    fprintf(stderr, "usage: %s TEST, which is one of:\n", argv[0]);
+    for (size_t i = 0; i < nb_tests; i++)
+        fprintf(stderr, "  %s\n", tests[i].name);
+    return 2;
+}

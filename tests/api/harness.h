@@ -1,0 +1,104 @@
+/* What the test programs share: graphs, made-up frames, and comparing the results.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef TESTS_API_HARNESS_H
+#define TESTS_API_HARNESS_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "libavfilter/avfilter.h"
+#include "libavfilter/gpu.h"
+#include "libavutil/gpu.h"
+#include "libavutil/lfg.h"
+#include "libavutil/pixdesc.h"
+
+#define CHECK(condition)                                                                           \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                \
+            exit(1);                                                                               \
+        }                                                                                          \
+    } while (0)
+
+#define MAX_SINKS  4
+#define MAX_FRAMES 640
+
+typedef struct Sink {
+    AVFilterContext *filter;
+    AVFrame *frames[MAX_FRAMES];
+    int inputs_before[MAX_FRAMES]; ///< how many frames had been pushed when each came out
+    int nb_frames;
+    int ended;
+} Sink;
+
+typedef struct Graph {
+    /* Read by graph_open(). */
+    AVRational time_base, frame_rate; ///< 1/25 and 25 if the first is zero
+    int holding;
+
+    AVFilterGraph *graph;
+    AVFilterContext *source;
+    Sink sinks[MAX_SINKS];
+    int nb_sinks, nb_pushed;
+} Graph;
+
+/** Build a graph with one input for frames like model. No conversions are inserted. */
+int graph_open(Graph *g, const char *description, const AVFrame *model);
+/** Push a frame, or NULL for the end, and collect what comes out. */
+int graph_push(Graph *g, const AVFrame *frame);
+int graph_collect(Graph *g);
+/** Free the graph and the frames that it gave, and zero g. */
+void graph_close(Graph *g);
+
+/** Spell a graph of twins with their originals. The result lasts until the next call. */
+const char *with_originals(const char *description);
+
+/** Call this with 1 while originals run: they are the reference only in plain C. */
+void use_plain_c(int on);
+
+enum Content {
+    NOISE,
+    EXTREMES,
+    RAMPS,
+    FLAT, ///< one muted colour, which every matrix can show
+    GREY, ///< noise with no colour
+    NB_CONTENTS,
+};
+
+AVFrame *make_frame(enum AVPixelFormat format, int w, int h, enum Content content, unsigned seed);
+/** Copy a frame to memory with odd, unequal or negative strides, inside a larger picture. */
+AVFrame *scatter_frame(const AVFrame *frame, AVLFG *rng);
+
+static inline int is_rgb(const AVFrame *frame)
+{
+    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+}
+
+int component_width(const AVFrame *frame, int c);
+int component_height(const AVFrame *frame, int c);
+/** Read a component into width * height samples, to be freed with av_free(). */
+uint16_t *read_component(const AVFrame *frame, int c);
+
+/* These return NULL, or a description of the first difference that lasts until the next call. */
+
+/** Compare as much as got covers. */
+const char *compare_pixels(const AVFrame *got, const AVFrame *want, int tolerance);
+const char *compare_properties(const AVFrame *got, const AVFrame *want);
+/** Compare the links' properties, the number of frames, and each frame. @param tolerance below 0
+ * for no pixels */
+const char *compare_sinks(const Sink *got, const Sink *want, int tolerance);
+
+/** Open the shared context of the device that AVGPU_DEVICE names, or exit. */
+AVGPUContext *open_device(void);
+
+typedef struct Test {
+    const char *name;
+    void (*run)(void);
+} Test;
+
+/** Run the test that the first argument names. */
+int run_named_test(const Test *tests, size_t nb_tests, int argc, char **argv);
+
+#endif /* TESTS_API_HARNESS_H */

@@ -1,0 +1,109 @@
+# Tests whose output is compared with that of the CPU filters.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=sh disable=SC2154  # variables of fate-run.sh and lib.sh
+
+SHARPEN='0|-1|0|-1|5|-1|0|-1|0'
+CHAIN="bwdif_gpu,scale_gpu=200:120:flags=lanczos,convolution_gpu=$SHARPEN"
+WEAVE='setfield=tff,separatefields,select=lt(mod(n+1\,4)\,2),weave'
+EXACT='-sws_flags +accurate_rnd+bitexact'
+VSYNTH='-c:v pgmyuv -i tests/vsynth1/%02d.pgm'
+
+ones() { yes 1 | head -n "$1" | paste -s -d '|' -; }
+
+# woven FORMAT GRAPH: six frames whose fields show different moments.
+woven() {
+    framecrc "$VSYNTH" "$EXACT" -fps_mode passthrough \
+        -vf "trim=end_frame=12,$WEAVE,scale,format=$1,$2"
+}
+
+main_chain() {
+    woven yuv420p "$CHAIN" || return
+    [ "$gen" != no ] || expect "$log" 'uploads=6 downloads=12 ' 'async_depth=[2-9]'
+}
+
+scale_algorithms() {
+    for algorithm in bilinear bicubic experimental neighbor area bicublin gauss sinc lanczos spline; do
+        echo "$algorithm"
+        woven yuv420p "trim=end_frame=1,scale_gpu=iw*1.5:-4:flags=$algorithm,scale_gpu=31:ih/12:flags=$algorithm" |
+            grep '^0,' || return
+    done
+}
+
+# FFmpeg converts what scale_gpu does not take or give.
+unsupported_formats() {
+    framecrc -auto_conversion_filters "$VSYNTH" "$EXACT" -frames:v 2 \
+        -vf scale,format=yuv420p16be,format=yuv420p16le,scale_gpu=100:80:flags=area,format=yuv420p16le,format=yuv420p16be
+}
+
+encode_part() {
+    # shellcheck disable=SC2086  # lists of arguments
+    ./ffmpeg -v error -nostdin $VSYNTH $EXACT -frames:v 13 -flags +bitexact+ildct -dct fastint \
+        -idct simple -q 4 -vf "setfield=tff,scale=$1" -f mpeg2video -
+}
+
+# The size, the format and the matrix change in mid-stream, and each time ffmpeg builds a new graph.
+rebuilds() {
+    {
+        encode_part 352:288
+        encode_part 176:144
+        encode_part 176:144,format=yuv422p
+        encode_part 176:144:out_color_matrix=bt709,format=yuv422p
+    } >"$scratch/parts.m2v"
+    for graph in "$CHAIN" "yadif_gpu,split[a][b];[a]scale_gpu=64:48:flags=area;[b]scale=32:24:flags=area"; do
+        framecrc -auto_conversion_filters -flags +bitexact -idct simple -i "$scratch/parts.m2v" \
+            -filter_complex "$graph" "$EXACT" -fps_mode passthrough >"$scratch/out" || return
+        grep -v '^#' "$scratch/out" | sort -s -t , -k 1,1
+        [ "$gen" = no ] || continue
+        [ "$(grep -c 'Reconfiguring filter graph' "$log")" = 3 ] || fail "not three rebuilds"
+        [ "$(grep -c 'Opened .* queue' "$log")" = 1 ] || fail "the device was opened again"
+        built=$(sed -n 's/.* compiled=\([0-9]*\) cached=\([0-9]*\) .*/\1 + \2/p' "$log")
+        # shellcheck disable=SC2004  # an expression, not a name
+        [ $(($built)) -le 6 ] || fail "programs were built again: $built"
+    done
+}
+
+# Waits until so many frames have come out. The limit only keeps a failure from hanging.
+await_frames() {
+    patience=1200
+    until [ "$(grep -c '^0,' "$scratch/out")" -ge "$1" ]; do
+        [ $((patience -= 1)) -gt 0 ] || fail "frame $1 is still held"
+        sleep 0.05
+    done
+}
+
+# A burst and then single frames arrive through a pipe, each only when all before it have come out.
+live_input() {
+    : >"$scratch/out"
+    {
+        sent=0
+        for count in 5 1 1 1; do
+            dd if=tests/data/vsynth1.yuv bs=152064 skip=$sent count=$count 2>/dev/null
+            await_frames $((2 * (sent += count) - 2))
+        done
+        : >"$scratch/complete"
+    } | run_twins -probesize 32 -threads 1 -f rawvideo -s 352x288 -i - -vf "$CHAIN" -threads 1 \
+        -fps_mode passthrough -flush_packets 1 -bitexact -f framecrc - >"$scratch/out" &&
+        [ -e "$scratch/complete" ] && cat "$scratch/out"
+}
+
+# FFmpeg's references hold the name that the test has there.
+as_upstream() {
+    test=filter-${test#gpu-*-}
+    "$@"
+}
+
+crop_scale_vflip() {
+    cut="$2=iw-100:ih-100:100:100" square="$1=w=200:h=200"
+    printf '%s' "null,null,$2=iw-200:ih-200:200:200,$2=iw-20:ih-20:20:20,$square,$1=w=250:h=250," \
+        "$3,$3,null,$square,$cut,$3,$square,null,$3,$cut,null"
+}
+
+# pixfmts_rows FILTER ARGUMENTS FORMAT...: those rows of FFmpeg's pixfmts-FILTER, with the twin.
+pixfmts_rows() {
+    name=$1 arguments=$2 && shift 2
+    [ $# -gt 20 ] || fail "too few formats: $*"
+    for test; do
+        row=$(video_filter "scale,format=$test,${name}_gpu=$arguments" -pix_fmt "$test" -frames:v 1) || return
+        grep -q -x -F "$row" "tests/ref/fate/filter-pixfmts-$name" || fail "no such row: $row"
+    done
+}

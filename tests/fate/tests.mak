@@ -1,0 +1,78 @@
+# The list of tests. Each runs on every back end, as fate-gpu-BACKEND-NAME; its command is a
+# function of the scripts in this folder, or of FFmpeg's fate-run.sh.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+# Compared with tests/ref/NAME, which GEN=1 makes with the CPU filters.
+GPU_REF.chain             = main_chain
+GPU_REF.yadif-frame       = woven yuv420p yadif_gpu
+GPU_REF.yadif-field       = woven yuv422p10 yadif_gpu=send_field:bff
+GPU_REF.yadif-nospatial   = woven gray16 yadif_gpu=send_field_nospatial
+GPU_REF.bwdif-field       = woven yuv420p bwdif_gpu
+GPU_REF.bwdif-frame       = woven yuv444p12 bwdif_gpu=send_frame
+GPU_REF.w3fdif-complex    = woven yuv420p w3fdif_gpu
+GPU_REF.w3fdif-simple     = woven gbrp16 w3fdif_gpu=simple:frame
+GPU_REF.convolution-3x3   = woven yuv420p "convolution_gpu=$$SHARPEN:$$SHARPEN:2bias=1.3"
+GPU_REF.convolution-7x7   = woven yuv444p16 "convolution_gpu=$$(ones 49):$$(ones 25):$$(ones 31):2mode=row"
+GPU_REF.scale-algorithms  = scale_algorithms
+GPU_REF.scale-nv12        = woven yuv422p10 scale_gpu=200:-2:flags=bicubic,format=nv12
+GPU_REF.scale-unsupported = unsupported_formats
+GPU_REF.rebuild           = rebuilds
+GPU_REF.live              = live_input
+
+# Compared with FFmpeg's own tests/ref/fate/filter-NAME.
+GPU_CROP                      = crop=iw-100:ih-100:100:100
+GPU_UPSTREAM.scale200         = as_upstream video_filter scale_gpu=w=200:h=200
+GPU_UPSTREAM.scale500         = as_upstream video_filter scale_gpu=w=500:h=500
+GPU_UPSTREAM.crop_scale       = as_upstream video_filter $(GPU_CROP),scale_gpu=w=400:h=-1
+GPU_UPSTREAM.crop_scale_vflip = as_upstream video_filter $$(crop_scale_vflip scale_gpu crop vflip)
+GPU_UPSTREAM.scalechroma      = framecrc -flags bitexact -s 352x288 -pix_fmt yuv444p \
+    -i tests/data/vsynth1.yuv -pix_fmt yuv420p -sws_flags +bitexact -vf scale_gpu=out_chroma_loc=bottomleft
+
+# These judge for themselves.
+GPU_SELF.pixfmts-scale = pixfmts_rows scale 200:100 $$(run $(GPU_API)/options list-scale-yuv)
+GPU_SELF.differential  = run $(GPU_API)/differential 1 3000
+GPU_SELF.cache         = program_cache
+GPU_SELF.no-driver     = no_driver
+GPU_SELF.refusals      = refusals
+GPU_SELF.trace         = trace_file
+$(foreach T, push-pull holding depth commands outliving pinned-limit two-graphs size-change \
+             cropped ragged-edges gray-to-p010, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+$(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \
+             $(eval GPU_SELF.context-$T = run $(GPU_API)/context $T))
+
+GPU_BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
+
+# $(call GPU_TEST,target's name,back end,command,reference or nothing)
+define GPU_TEST
+FATE_GPU += fate-gpu-$1
+fate-gpu-$1: CMD = . tests/gpu/fate/lib.sh && gpu_test $2 $(subst $$,$$$$,$3)
+fate-gpu-$1: REF = $(or $4,tests/data/no-reference)
+fate-gpu-$1: CMP = $(if $4,diff,null)
+endef
+
+# $(call GPU_TESTS,kind,the references' path without the name)
+GPU_TESTS = $(foreach N,$(patsubst $1.%,%,$(filter $1.%,$(.VARIABLES))),$(foreach B,$(GPU_BACKENDS),\
+                $(eval $(call GPU_TEST,$B-$N,$B,$($1.$N),$(if $2,$2$N)))))
+
+$(call GPU_TESTS,GPU_REF,$(AVGPU_ROOT)/tests/ref/)
+$(call GPU_TESTS,GPU_UPSTREAM,$(SRC_PATH)/tests/ref/fate/filter-)
+$(call GPU_TESTS,GPU_SELF)
+
+$(eval $(call GPU_TEST,options,none,option_tables))
+$(eval $(call GPU_TEST,scale-formats,none,run $(GPU_API)/options scale-formats))
+ifeq ($(AVGPU_VULKAN),yes)
+$(eval $(call GPU_TEST,vulkan-validation,vulkan,validation_layer))
+endif
+ifeq ($(words $(GPU_BACKENDS)),2)
+$(eval $(call GPU_TEST,both-agree,none,back_ends_agree))
+endif
+
+$(FATE_GPU): $(GPU_PROGRAMS) $(VREF) tests/data/vsynth1.yuv
+FATE_FFMPEG += $(FATE_GPU)
+
+fate-gpu: $(FATE_GPU)
+
+fate-gpu-list:
+	@printf '%s\n' $(sort $(FATE_GPU))
+
+.PHONY: fate-gpu fate-gpu-list gpu-test-programs
