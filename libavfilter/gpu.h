@@ -21,6 +21,7 @@
  *
  * Held frames come out by themselves as more input arrives, and at the end of the stream. Use
  * avfilter_graph_gpu_release() before freeing the graph without an end, and when input pauses.
+ * avfilter_graph_send_command() releases them all first; avfilter_process_command() does not.
  */
 void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph);
 

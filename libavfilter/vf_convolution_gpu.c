@@ -140,17 +140,11 @@ static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
-    int ret              = ff_gpu_configure(ctx, "convolution", ff_gpu_is_wide(outlink->format));
+    GPUTwin *twin        = ctx->priv;
 
-    ((GPUTwin *)ctx->priv)->render = render;
-    return ret < 0 ? ret : apply_options(ctx);
-}
-
-static int process_command(AVFilterContext *ctx, const char *command, const char *value,
-                           char *reply, int reply_size, int flags)
-{
-    int ret = ff_filter_process_command(ctx, command, value, reply, reply_size, flags);
-    return ret < 0 || !((GPUTwin *)ctx->priv)->configured ? ret : apply_options(ctx);
+    twin->render        = render;
+    twin->apply_options = apply_options;
+    return ff_gpu_configure(ctx, "convolution", ff_gpu_is_wide(outlink->format));
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
@@ -169,7 +163,7 @@ const FFFilter ff_vf_convolution_gpu = {
     .priv_size       = sizeof(ConvolutionGPU),
     .uninit          = uninit,
     .activate        = ff_gpu_activate,
-    .process_command = process_command,
+    .process_command = ff_gpu_process_command,
     FILTER_INPUTS(ff_gpu_default_input),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

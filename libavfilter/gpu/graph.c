@@ -151,7 +151,8 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
         if ((ret = av_gpu_program_get(twin->gpu, name, variant, &twin->programs[i])) < 0)
             return ret;
 
-    if ((ret = twin->resident = stays_on(twin->gpu, ctx->outputs[0])) < 0 ||
+    if ((twin->apply_options && (ret = twin->apply_options(ctx)) < 0) ||
+        (ret = twin->resident = stays_on(twin->gpu, ctx->outputs[0])) < 0 ||
         (ret = choose_hold(ctx)) < 0)
         return ret;
     if (twin->resident)

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/mathematics.h"
+#include "libavutil/mem.h"
 #include "twin.h"
 
 /** Lower than that of a filter with a frame to process, so that each frame goes all the way
@@ -143,6 +144,24 @@ static int render_frame(AVFilterLink *inlink, AVFrame *in)
 }
 
 const AVFilterPad ff_gpu_default_input[1] = { GPU_INPUT_PAD(render_frame) };
+
+int ff_gpu_process_command(AVFilterContext *ctx, const char *command, const char *value,
+                           char *reply, int reply_size, int flags)
+{
+    const GPUTwin *twin = ctx->priv;
+    uint8_t *previous;
+    int ret;
+
+    if (!av_opt_find(ctx->priv, command, NULL, GPU_RUNTIME_FLAGS, 0))
+        return AVERROR(ENOSYS);
+    if ((ret = av_opt_get(ctx->priv, command, 0, &previous)) < 0)
+        return ret;
+    if ((ret = av_opt_set(ctx->priv, command, value, 0)) >= 0 && twin->apply_options &&
+        (ret = twin->apply_options(ctx)) < 0)
+        av_opt_set(ctx->priv, command, (const char *)previous, 0);
+    av_free(previous);
+    return ret;
+}
 
 void ff_gpu_uninit(AVFilterContext *ctx)
 {

@@ -43,6 +43,9 @@ typedef struct GPUTwin {
 
     /** Queue the kernels that make out from in. Both are on the device. */
     int (*render)(AVFilterContext *ctx, AVFrame *out, const AVFrame *in);
+    /** Take up the options, once the device is open and after each command. Changes nothing if it
+     * fails. */
+    int (*apply_options)(AVFilterContext *ctx);
     /** Send what remains at the end of the stream. */
     int (*flush)(AVFilterContext *ctx);
     /** For a filter whose output size changes: what the link becomes when the frames that are sent
@@ -111,6 +114,11 @@ int ff_gpu_queued(const GPUTwin *twin);
 
 /** Wait for the oldest queued frame and put it on the output link. */
 int ff_gpu_deliver(AVFilterContext *ctx);
+
+/** A process_command that sets the option and calls GPUTwin.apply_options, if there is one. A
+ * command that is refused changes nothing. */
+int ff_gpu_process_command(AVFilterContext *ctx, const char *command, const char *value,
+                           char *reply, int reply_size, int flags);
 
 /** Every twin's uninit is this, or calls it last. */
 void ff_gpu_uninit(AVFilterContext *ctx);

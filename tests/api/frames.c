@@ -47,11 +47,8 @@ static void push_some(int count)
 static void check_equal(void)
 {
     for (int i = 0; i < twin.nb_sinks; i++) {
-        const char *found = compare_sinks(&twin.sinks[i], &original.sinks[i], 0);
-
-        if (found)
-            fprintf(stderr, "sink %d: %s\n", i, found);
-        CHECK(!found && twin.sinks[i].nb_frames);
+        CHECK_SAME(compare_sinks(&twin.sinks[i], &original.sinks[i], 0));
+        CHECK(twin.sinks[i].nb_frames);
     }
 }
 
@@ -143,18 +140,36 @@ static void test_depth(void)
 
 static void test_commands(void)
 {
-    open_both("bwdif_gpu,sendcmd=c=0.1 convolution_gpu 0bias 30\\\\;0.22 convolution_gpu 0m "
-              "1|1|1|1|1|1|1|1|1"
-              "\\\\;0.3 scale_gpu w 24," SHARPEN "," SCALE,
+    open_both("bwdif_gpu,sendcmd=c='0.1 convolution_gpu 0bias 30;"
+              "0.22 convolution_gpu 0m 1|1|1|1|1|1|1|1|1;0.3 scale_gpu w 24'," SHARPEN "," SCALE,
               1);
     push_some(12);
     /* A refused command changes nothing. */
     CHECK(avfilter_graph_send_command(twin.graph, "convolution_gpu", "0m", "1 2", NULL, 0, 0) < 0);
     CHECK(avfilter_graph_send_command(twin.graph, "scale_gpu", "h", "oh", NULL, 0, 0) < 0);
     push_some(2);
+    CHECK(avfilter_graph_send_command(twin.graph, "convolution_gpu", "0bias", "9", NULL, 0, 0) >=
+          0);
+    CHECK(avfilter_graph_send_command(original.graph, "convolution", "0bias", "9", NULL, 0, 0) >=
+          0);
+    push_some(2);
     push_both(NULL);
     check_equal();
     CHECK(twin.sinks[0].frames[0]->width == 40 && twin.sinks[0].frames[20]->width == 24);
+    close_both();
+}
+
+/** A command must not overtake the frames that are held upstream of its filter. */
+static void test_late_command(void)
+{
+    open_both(SCALE ",negate", 1);
+    push_some(9);
+    CHECK(avfilter_graph_gpu_held(twin.graph) > 0);
+    for (Graph *g = &twin; g; g = g == &twin ? &original : NULL)
+        CHECK(avfilter_graph_send_command(g->graph, "negate", "components", "u", NULL, 0, 0) >= 0);
+    push_some(3);
+    push_both(NULL);
+    check_equal();
     close_both();
 }
 
@@ -168,7 +183,7 @@ static void test_outliving(void)
     twin.sinks[0].frames[0] = NULL;
     graph_close(&twin);
 
-    CHECK(!compare_pixels(kept, original.sinks[0].frames[0], 0));
+    CHECK_SAME(compare_pixels(kept, original.sinks[0].frames[0], 0));
     memset(kept->data[0], 0, kept->linesize[0]);
     av_frame_free(&kept);
     close_both();
@@ -229,8 +244,9 @@ static void test_size_change(void)
         CHECK(graph_push(&original, frames[i]) >= 0 && graph_push(&original, frames[i + 1]) >= 0);
         CHECK(graph_push(&original, NULL) >= 0);
         for (int n = 0; n < 2; n++) {
-            CHECK(!compare_properties(twin.sinks[0].frames[i + n], original.sinks[0].frames[n]));
-            CHECK(!compare_pixels(twin.sinks[0].frames[i + n], original.sinks[0].frames[n], 0));
+            CHECK_SAME(
+                compare_properties(twin.sinks[0].frames[i + n], original.sinks[0].frames[n]));
+            CHECK_SAME(compare_pixels(twin.sinks[0].frames[i + n], original.sinks[0].frames[n], 0));
         }
         graph_close(&original);
     }
@@ -297,12 +313,12 @@ static void test_ragged_edges(void)
         odd->color_range = large->color_range = AVCOL_RANGE_JPEG;
         snprintf(graph, sizeof(graph), "scale_gpu=flags=neighbor+accurate_rnd+bitexact,format=%s",
                  pairs[i][1]);
-        CHECK(graph_open(&twin, graph, odd) >= 0 && graph_push(&twin, odd) >= 0);
         use_plain_c(1);
         CHECK(graph_open(&original, with_originals(graph), large) >= 0);
         CHECK(graph_push(&original, large) >= 0);
         use_plain_c(0);
-        CHECK(!compare_pixels(twin.sinks[0].frames[0], original.sinks[0].frames[0], 0));
+        CHECK(graph_open(&twin, graph, odd) >= 0 && graph_push(&twin, odd) >= 0);
+        CHECK_SAME(compare_pixels(twin.sinks[0].frames[0], original.sinks[0].frames[0], 0));
         close_both();
         av_frame_free(&odd);
         av_frame_free(&large);
@@ -325,6 +341,19 @@ static void test_gray_to_p010(void)
     av_frame_free(&gray);
 }
 
+/** The original crashes here, but not on the same weight as a row. */
+static void test_identity_with_bias(void)
+{
+    AVFrame *model = numbered(64, 48, 0);
+
+    CHECK(graph_open(&twin, "convolution_gpu=0bias=7.3:1rdiv=0.5", model) >= 0);
+    CHECK(graph_open(&original, "convolution=0m=1:0mode=row:0bias=7.3:1m=1:1mode=row:1rdiv=0.5",
+                     model) >= 0);
+    push_both(model);
+    check_equal();
+    close_both();
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -332,6 +361,7 @@ int main(int argc, char **argv)
         { "holding", test_holding },
         { "depth", test_depth },
         { "commands", test_commands },
+        { "late-command", test_late_command },
         { "outliving", test_outliving },
         { "pinned-limit", test_pinned_limit },
         { "two-graphs", test_two_graphs },
@@ -339,6 +369,7 @@ int main(int argc, char **argv)
         { "cropped", test_cropped },
         { "ragged-edges", test_ragged_edges },
         { "gray-to-p010", test_gray_to_p010 },
+        { "identity-with-bias", test_identity_with_bias },
     };
 
     av_log_set_level(AV_LOG_VERBOSE);

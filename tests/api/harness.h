@@ -4,8 +4,6 @@
 #ifndef TESTS_API_HARNESS_H
 #define TESTS_API_HARNESS_H
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "libavfilter/avfilter.h"
@@ -13,14 +11,7 @@
 #include "libavutil/gpu.h"
 #include "libavutil/lfg.h"
 #include "libavutil/pixdesc.h"
-
-#define CHECK(condition)                                                                           \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                \
-            exit(1);                                                                               \
-        }                                                                                          \
-    } while (0)
+#include "check.h"
 
 #define MAX_SINKS  4
 #define MAX_FRAMES 640
@@ -55,7 +46,8 @@ void graph_close(Graph *g);
 /** Spell a graph of twins with their originals. The result lasts until the next call. */
 const char *with_originals(const char *description);
 
-/** Call this with 1 while originals run: they are the reference only in plain C. */
+/** Call this with 1 while originals run: they are the reference only in plain C. libswscale picks
+ * some functions once per process, so an original must scale before any twin does. */
 void use_plain_c(int on);
 
 enum Content {
@@ -82,6 +74,14 @@ int component_height(const AVFrame *frame, int c);
 uint16_t *read_component(const AVFrame *frame, int c);
 
 /* These return NULL, or a description of the first difference that lasts until the next call. */
+
+#define CHECK_SAME(comparison)                                                                     \
+    do {                                                                                           \
+        const char *difference_ = (comparison);                                                    \
+        if (difference_)                                                                           \
+            fprintf(stderr, "%s\n", difference_);                                                  \
+        CHECK(!difference_);                                                                       \
+    } while (0)
 
 /** Compare as much as got covers. */
 const char *compare_pixels(const AVFrame *got, const AVFrame *want, int tolerance);

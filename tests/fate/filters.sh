@@ -49,7 +49,7 @@ rebuilds() {
         encode_part 176:144,format=yuv422p
         encode_part 176:144:out_color_matrix=bt709,format=yuv422p
     } >"$scratch/parts.m2v"
-    for graph in "$CHAIN" "yadif_gpu,split[a][b];[a]scale_gpu=64:48:flags=area;[b]scale=32:24:flags=area"; do
+    for graph in "$CHAIN" "yadif_gpu,split[a][b];[a]scale_gpu=64:48:flags=area;[b]scale=32:24:flags=area+accurate_rnd+bitexact"; do
         framecrc -auto_conversion_filters -flags +bitexact -idct simple -i "$scratch/parts.m2v" \
             -filter_complex "$graph" "$EXACT" -fps_mode passthrough >"$scratch/out" || return
         grep -v '^#' "$scratch/out" | sort -s -t , -k 1,1

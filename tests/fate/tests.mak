@@ -11,7 +11,7 @@ GPU_REF.bwdif-field       = woven yuv420p bwdif_gpu
 GPU_REF.bwdif-frame       = woven yuv444p12 bwdif_gpu=send_frame
 GPU_REF.w3fdif-complex    = woven yuv420p w3fdif_gpu
 GPU_REF.w3fdif-simple     = woven gbrp16 w3fdif_gpu=simple:frame
-GPU_REF.convolution-3x3   = woven yuv420p "convolution_gpu=$$SHARPEN:$$SHARPEN:2bias=1.3"
+GPU_REF.convolution-3x3   = woven yuv420p "convolution_gpu=$$SHARPEN:$$SHARPEN:1bias=1.3"
 GPU_REF.convolution-7x7   = woven yuv444p16 "convolution_gpu=$$(ones 49):$$(ones 25):$$(ones 31):2mode=row"
 GPU_REF.scale-algorithms  = scale_algorithms
 GPU_REF.scale-nv12        = woven yuv422p10 scale_gpu=200:-2:flags=bicubic,format=nv12
@@ -35,12 +35,10 @@ GPU_SELF.cache         = program_cache
 GPU_SELF.no-driver     = no_driver
 GPU_SELF.refusals      = refusals
 GPU_SELF.trace         = trace_file
-$(foreach T, push-pull holding depth commands outliving pinned-limit two-graphs size-change \
-             cropped ragged-edges gray-to-p010, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+$(foreach T, push-pull holding depth commands late-command outliving pinned-limit two-graphs size-change \
+             cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
 $(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \
              $(eval GPU_SELF.context-$T = run $(GPU_API)/context $T))
-
-GPU_BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
 
 # $(call GPU_TEST,target's name,back end,command,reference or nothing)
 define GPU_TEST
