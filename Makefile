@@ -46,6 +46,12 @@ fate-%: test-programs
 lint: test-programs
 	@tests/lint $(BUILD) $(JOBS)
 
+bench: test-programs
+	@$(TREE)/tests/gpu/bench/run $(BUILD)/bench
+
+bench-pack: test-programs
+	@tests/bench/pack $(BUILD)
+
 format:
 	@tests/lint --format
 
@@ -64,7 +70,9 @@ help:
 	@echo 'make fate         run the tests; GEN=1 rewrites references from the CPU filters'
 	@echo 'make fate-list    name the tests, each of which is a target'
 	@echo 'make lint         run the linters; make format lays the C sources out'
+	@echo 'make bench        time the filters; make bench-pack packs that for another machine'
 	@echo 'make clean        remove what was compiled; make distclean removes BUILD'
 	@echo 'BUILD=DIR chooses the build folder, and JOBS=N the number of parallel jobs.'
 
-.PHONY: all prepare demo test-programs check fate fate-list lint format clean distclean help
+.PHONY: all prepare demo test-programs check fate fate-list lint bench bench-pack format \
+        clean distclean help

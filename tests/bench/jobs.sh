@@ -1,0 +1,65 @@
+# What the benchmark times. run defines the verbs.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=sh disable=SC2154  # up and down are set by job
+
+# on_planes WEIGHTS RDIV
+on_planes() { echo "0m=$1:1m=$1:2m=$1:0rdiv=$2:1rdiv=$2:2rdiv=$2"; }
+SHARPEN=$(on_planes '0 -1 0 -1 5 -1 0 -1 0' 1)
+BOX=$(on_planes "$(yes 1 | head -n 49 | paste -s -d ' ' -)" 1/49)
+CHAIN="bwdif_gpu,scale_gpu=1280:720:flags=lanczos,convolution_gpu=$SHARPEN"
+
+deinterlacing_peers() {
+    peer bwdif_vulkan vulkan "$up,bwdif_vulkan=send_field,$down"
+    peer bwdif_cuda cuda "$up,bwdif_cuda=send_field,$down"
+}
+
+scaling_peers() {
+    peer zscale cpu zscale=1920:1080:filter=lanczos
+    peer scale_cuda cuda "$up,scale_cuda=1920:1080:interp_algo=lanczos,$down"
+    peer scale_vulkan vulkan "$up,scale_vulkan=1920:1080,$down" # bilinear: it has no lanczos
+    peer libplacebo vulkan "libplacebo=w=1920:h=1080:downscaler=lanczos,format=$format"
+}
+
+chain_peers() {
+    peer bwdif_cuda+scale_cuda cuda \
+        "$up,bwdif_cuda=send_field,scale_cuda=1280:720:interp_algo=lanczos,$down,convolution=$SHARPEN"
+    peer bwdif_vulkan+libplacebo vulkan \
+        "$up,bwdif_vulkan=send_field,libplacebo=w=1280:h=720:downscaler=lanczos,$down,convolution=$SHARPEN"
+}
+
+# ladder SCALER OPTIONS: three sizes from one input.
+ladder() { echo "split=3[a][b][c];[a]$1=1920:1080:$2;[b]$1=1280:720:$2;[c]$1=640:360:$2"; }
+
+job deint-1080 1920x1080 yuv420p bwdif_gpu
+deinterlacing_peers
+
+job deint-2160 3840x2160 yuv420p bwdif_gpu
+deinterlacing_peers
+kernel_time bwdif_cuda cuda bwdif_cuda=send_field
+start_up bwdif_vulkan vulkan "$up,bwdif_vulkan=send_field,$down"
+
+job conv3-2160 3840x2160 yuv420p "convolution_gpu=$SHARPEN"
+peer convolution_opencl opencl "$up,convolution_opencl=$SHARPEN,$down"
+kernel_time convolution_opencl opencl "convolution_opencl=$SHARPEN"
+start_up convolution_opencl opencl "$up,convolution_opencl=$SHARPEN,$down"
+
+job conv7-2160 3840x2160 yuv420p "convolution_gpu=$BOX"
+peer convolution_opencl opencl "$up,convolution_opencl=$BOX,$down"
+
+job scale-2160 3840x2160 yuv420p scale_gpu=1920:1080:flags=lanczos
+scaling_peers
+kernel_time scale_cuda cuda scale_cuda=1920:1080:interp_algo=lanczos
+
+job scale-2160-10bit 3840x2160 yuv420p10 scale_gpu=1920:1080:flags=lanczos
+scaling_peers
+
+job chain-1080 1920x1080 yuv420p "$CHAIN"
+chain_peers
+ways_of_use
+
+job ladder-2160 3840x2160 yuv420p "$(ladder scale_gpu flags=lanczos)"
+peer zscale cpu "$(ladder zscale filter=lanczos)"
+peer scale_cuda cuda "$up,$(ladder scale_cuda "interp_algo=lanczos,$down")"
+
+job transcode-1080 mpeg2 yuv420p "$CHAIN"
+chain_peers
