@@ -83,7 +83,7 @@ typedef struct GPUBatch {
 } GPUBatch;
 
 /**
- * Calls to submit() never overlap each other, and a batch is submitted after those it waits for.
+ * Calls to submit() for one queue never overlap, and a batch is submitted after those it waits for.
  * All else may be called from several threads at once. Functions that fail log why.
  */
 typedef struct GPUBackend {

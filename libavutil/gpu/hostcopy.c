@@ -22,7 +22,9 @@
 #endif
 
 #define MAX_THREADS 8
-#define BAND_BYTES  (256 << 10)
+#define BAND_BYTES  (1 << 20) ///< less would not pay for waking a thread
+/** The caller copies so much in less time than it takes to hand it over. */
+#define INLINE_BYTES (256 << 10)
 
 typedef struct Copy {
     AVFrame *src, *dst;
@@ -138,10 +140,10 @@ static int hand_over(AVGPUContext *ctx, Copy *copy)
 {
     GPUCopier *copier = ctx->copier;
     Copy **link       = &copier->pending;
-    int taken;
+    int wanted        = FFMIN(copy->nb_bands, copier->max_threads), taken;
 
     ff_mutex_lock(&copier->lock);
-    while (copier->nb_threads < FFMIN(copy->nb_bands, copier->max_threads) &&
+    while (copier->nb_threads < wanted &&
            !pthread_create(&copier->threads[copier->nb_threads], NULL, worker, ctx))
         copier->nb_threads++;
     if ((taken = copier->nb_threads > 0)) {
@@ -150,7 +152,8 @@ static int hand_over(AVGPUContext *ctx, Copy *copy)
         *link = copy;
     }
     ff_mutex_unlock(&copier->lock);
-    ff_cond_broadcast(&copier->wanted);
+    while (wanted--)
+        ff_cond_signal(&copier->wanted);
     return taken;
 }
 
@@ -190,8 +193,8 @@ int ff_gpu_upload_staged(AVGPUContext *ctx, AVBufferRef *dst, const AVFrame *src
         return ret;
     }
 
-    copy->nb_bands = FFMAX(size / BAND_BYTES, 1);
-    if (copy->nb_bands > 1 && hand_over(ctx, copy))
+    copy->nb_bands = (int)((size + BAND_BYTES - 1) / BAND_BYTES);
+    if (size > INLINE_BYTES && hand_over(ctx, copy))
         return 0;
     copy->nb_bands = 1;
     if (ctx->trace)

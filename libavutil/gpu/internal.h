@@ -89,8 +89,8 @@ int ff_gpu_queues_init(AVGPUContext *ctx);
 /** Wait for everything that has been submitted, and drop the rest. */
 void ff_gpu_queues_free(AVGPUContext *ctx);
 /**
- * @param gate if not NULL, receives a handle, and neither this work nor any after it is submitted
- *             before that is passed to ff_gpu_open_gate()
+ * @param gate if not NULL, receives a handle, and neither this work nor any that must follow it is
+ *             submitted before that is passed to ff_gpu_open_gate()
  */
 int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate);
 void ff_gpu_open_gate(AVGPUContext *ctx, void *gate);

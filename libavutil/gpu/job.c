@@ -4,10 +4,10 @@
  *
  *     open -> lined up -> in flight -> spare
  *
- * Only the compute queue has an open job, which collects runs until something depends on it. Jobs
- * leave the line in order, so a job is always submitted after those it waits for, and queues may
- * be shared. Whichever thread finds the head of the line ready submits it: often that is the thread
- * which has just finished the host copy for an upload.
+ * Only the compute queue has an open job, which collects runs until something depends on it. Each
+ * queue has a line, whose head leaves once all that it waits for has been submitted; so queues may
+ * be shared. Whichever thread finds a head ready submits it: often that is the thread which has
+ * just finished the host copy for an upload, while another still submits the frame before.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -39,7 +39,8 @@ typedef struct JobList {
 } JobList;
 
 typedef struct Queue {
-    JobList in_flight;
+    JobList line, in_flight;
+    int submitting;
     GPUJob *spare;
     uint64_t created, submitted, complete; ///< the highest serial to have come so far
 } Queue;
@@ -49,8 +50,6 @@ struct GPUQueues {
     AVCond progress; ///< a job was submitted, or the device failed
     Queue queue[GPU_NB_QUEUES];
     GPUJob *open;
-    JobList line;
-    int submitting;
     int error;
 };
 
@@ -148,21 +147,44 @@ static void collect(AVGPUContext *ctx)
     }
 }
 
+static int is_ready(const GPUQueues *qs, enum GPUQueue index)
+{
+    const GPUJob *job = qs->queue[index].line.head;
+
+    if (!job || job->gated || qs->queue[index].submitting)
+        return 0;
+    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
+        if (i != index && job->after[i] > qs->queue[i].submitted)
+            return 0;
+    return 1;
+}
+
+/** Transfers come first, to keep the bus busy. */
+static Queue *find_ready(GPUQueues *qs)
+{
+    static const enum GPUQueue order[] = { GPU_UPLOAD, GPU_DOWNLOAD, GPU_COMPUTE };
+
+    for (int i = 0; i < GPU_NB_QUEUES; i++)
+        if (is_ready(qs, order[i]))
+            return &qs->queue[order[i]];
+    return NULL;
+}
+
 /** Submit what is ready. The lock is released meanwhile. */
-static void advance_line(AVGPUContext *ctx)
+static void advance_lines(AVGPUContext *ctx)
 {
     GPUQueues *qs = ctx->queues;
+    Queue *queue;
 
-    while (!qs->submitting && !qs->error && qs->line.head && !qs->line.head->gated) {
-        GPUJob *job  = pop(&qs->line), *after[GPU_NB_QUEUES];
-        Queue *queue = &qs->queue[job->batch.queue];
+    while (!qs->error && (queue = find_ready(qs))) {
+        GPUJob *job = pop(&queue->line), *after[GPU_NB_QUEUES];
         int ret;
 
         for (int i = 0; i < GPU_NB_QUEUES; i++) {
             after[i] = &qs->queue[i] == queue ? NULL : borrow(&qs->queue[i], job->after[i]);
             job->batch.after[i] = after[i] ? &after[i]->batch : NULL;
         }
-        qs->submitting = 1;
+        queue->submitting = 1;
         ff_mutex_unlock(&qs->lock);
 
         if (ctx->trace)
@@ -170,7 +192,7 @@ static void advance_line(AVGPUContext *ctx)
         ret = ctx->device->backend->submit(ctx->device, &job->batch);
 
         ff_mutex_lock(&qs->lock);
-        qs->submitting = 0;
+        queue->submitting = 0;
         for (int i = 0; i < GPU_NB_QUEUES; i++)
             if (after[i])
                 after[i]->borrowers--;
@@ -184,7 +206,7 @@ static void advance_line(AVGPUContext *ctx)
 static void close_open_job(GPUQueues *qs, uint64_t needed_serial)
 {
     if (qs->open && needed_serial >= qs->open->batch.serial) {
-        push(&qs->line, qs->open);
+        push(&qs->queue[GPU_COMPUTE].line, qs->open);
         qs->open = NULL;
     }
 }
@@ -250,12 +272,12 @@ int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
     } else {
         close_open_job(qs, job->after[GPU_COMPUTE]);
         job->gated = gate != NULL;
-        push(&qs->line, job);
+        push(&qs->queue[work->queue].line, job);
         if (gate)
             *gate = job;
     }
     if (!gate)
-        advance_line(ctx);
+        advance_lines(ctx);
     ret = qs->error;
 end:
     ff_mutex_unlock(&qs->lock);
@@ -266,7 +288,7 @@ void ff_gpu_open_gate(AVGPUContext *ctx, void *gate)
 {
     ff_mutex_lock(&ctx->queues->lock);
     ((GPUJob *)gate)->gated = 0;
-    advance_line(ctx);
+    advance_lines(ctx);
     ff_mutex_unlock(&ctx->queues->lock);
 }
 
@@ -308,7 +330,7 @@ int av_gpu_wait(AVGPUContext *ctx, uint64_t fence)
     }
     if (FENCE_QUEUE(fence) == GPU_COMPUTE)
         close_open_job(qs, serial);
-    advance_line(ctx);
+    advance_lines(ctx);
     while (!qs->error && queue->submitted < serial)
         ff_cond_wait(&qs->progress, &qs->lock);
 
@@ -347,9 +369,9 @@ void ff_gpu_queues_free(AVGPUContext *ctx)
     collect(ctx);
 
     close_open_job(qs, UINT64_MAX);
-    while (qs->line.head)
-        make_spare(qs, pop(&qs->line));
     for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
+        while (queue->line.head)
+            make_spare(qs, pop(&queue->line));
         while (queue->in_flight.head)
             make_spare(qs, pop(&queue->in_flight));
         while (queue->spare) {

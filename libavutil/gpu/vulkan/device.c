@@ -105,6 +105,10 @@ static int create_timelines(GPUDevice *dev)
         VulkanQueue *queue = &vk->queues[role];
 
         vk->GetDeviceQueue(vk->device, queue->family, queue->index, &queue->queue);
+        ff_mutex_init(queue->lock = &vk->locks[role], NULL);
+        for (int other = 0; other < role; other++)
+            if (vk->queues[other].queue == queue->queue)
+                queue->lock = vk->queues[other].lock;
         av_strlcatf(dev->queues, sizeof(dev->queues), "%s on queue %u.%u", roles[role],
                     queue->family, queue->index);
         ret = VK_CALL(dev, CreateSemaphore, vk->device, &info, NULL, &queue->timeline);
@@ -181,8 +185,10 @@ static void vulkan_close(GPUDevice *dev)
     if (vk->device) {
         vk->DestroyPipelineLayout(vk->device, vk->pipeline_layout, NULL);
         vk->DestroyDescriptorSetLayout(vk->device, vk->set_layout, NULL);
-        for (int role = 0; role < GPU_NB_QUEUES; role++)
+        for (int role = 0; role < GPU_NB_QUEUES && vk->queues[role].lock; role++) {
             vk->DestroySemaphore(vk->device, vk->queues[role].timeline, NULL);
+            ff_mutex_destroy(&vk->locks[role]);
+        }
         vk->DestroyDevice(vk->device, NULL);
     }
     if (vk->instance)

@@ -204,7 +204,11 @@ int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
     }
     timeline.waitSemaphoreValueCount = info.waitSemaphoreCount;
     info.pCommandBuffers             = &((const VulkanBatch *)batch->priv)->commands;
-    return VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE);
+
+    ff_mutex_lock(queue->lock);
+    ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE);
+    ff_mutex_unlock(queue->lock);
+    return ret;
 }
 
 int ff_gpu_vk_poll(GPUDevice *dev, const GPUBatch *batch)

@@ -8,6 +8,7 @@
 #include <vulkan/vulkan.h>
 
 #include "libavutil/gpu/backend.h"
+#include "libavutil/thread.h"
 
 /* clang-format off */
 #define VULKAN_FUNCTIONS(F)                                                                        \
@@ -34,6 +35,7 @@
 typedef struct VulkanQueue {
     VkQueue queue;
     uint32_t family, index;
+    AVMutex *lock;        ///< the same for roles that share the queue
     VkSemaphore timeline; ///< counts the batches that are complete
     int timed;
 } VulkanQueue;
@@ -50,6 +52,7 @@ typedef struct Vulkan {
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VulkanQueue queues[GPU_NB_QUEUES];
+    AVMutex locks[GPU_NB_QUEUES];
     uint32_t families[GPU_NB_QUEUES]; ///< those in use, each once
     uint32_t nb_families;
     VkDescriptorSetLayout set_layout; ///< of every kernel
