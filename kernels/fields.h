@@ -12,46 +12,47 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "params/fields.h"
-#include "quad.h"
+#include "planes.h"
 
 VARIANTS(2) /* 8-bit and wide samples */
 WORKGROUP(GROUP_QUADS, GROUP_ROWS, 1)
 
-FUNCTION int4 row_of(Input frame, Plane plane, int y)
+FUNCTION int4 row_of(Input frame, Place at, int y)
 {
-    return load_quad(frame, plane, VARIANT == 1, GLOBAL_X, y);
+    return load_quad(frame, at.plane, VARIANT == 1, at.quad, y);
 }
 
 /* The rows next to y, mirrored at the borders. */
-FUNCTION int row_above(Plane plane, int y)
+FUNCTION int row_above(Place at, int y)
 {
-    return y > 0 ? y - 1 : min(1, plane.height - 1);
+    return y > 0 ? y - 1 : min(1, at.plane.height - 1);
 }
 
-FUNCTION int row_below(Plane plane, int y)
+FUNCTION int row_below(Place at, int y)
 {
-    return y + 1 < plane.height ? y + 1 : max(y - 1, 0);
+    return y + 1 < at.plane.height ? y + 1 : max(y - 1, 0);
 }
 
-FUNCTION int4 interpolate(FieldParams p, Input prev, Input cur, Input next, Input before,
+FUNCTION int4 interpolate(FieldParams p, Place at, Input prev, Input cur, Input next, Input before,
                           Input after, int y, bool alone);
 
 KERNEL(FieldParams, prev, cur, next, unused, earlier, later)
 {
-    const int quad = GLOBAL_X, y = GLOBAL_Y;
+    const Place at = locate(p.planes, GROUP_ROWS);
+    const int quad = at.quad, y = at.top + LOCAL_Y;
     const bool wide = VARIANT == 1;
 
-    if (quad >= quads_in(p.plane) || y >= p.plane.height)
+    if (!is_inside(at, y))
         return;
     if ((y & 1) != p.first_rows) {
-        store_quad(earlier, p.plane, wide, quad, y,
-                   interpolate(p, prev, cur, next, prev, cur, y, (p.alone & 1) != 0));
+        store_quad(earlier, at.plane, wide, quad, y,
+                   interpolate(p, at, prev, cur, next, prev, cur, y, (p.alone & 1) != 0));
         if (p.nb_outputs > 1)
-            store_quad(later, p.plane, wide, quad, y, row_of(cur, p.plane, y));
+            store_quad(later, at.plane, wide, quad, y, row_of(cur, at, y));
     } else {
         if (p.nb_outputs > 1)
-            store_quad(later, p.plane, wide, quad, y,
-                       interpolate(p, prev, cur, next, cur, next, y, (p.alone & 2) != 0));
-        store_quad(earlier, p.plane, wide, quad, y, row_of(cur, p.plane, y));
+            store_quad(later, at.plane, wide, quad, y,
+                       interpolate(p, at, prev, cur, next, cur, next, y, (p.alone & 2) != 0));
+        store_quad(earlier, at.plane, wide, quad, y, row_of(cur, at, y));
     }
 }

@@ -4,17 +4,16 @@
 #include "fields.h"
 
 /* How much the kept rows around the missing one differ in a neighbouring frame. */
-FUNCTION int4 change_in(Input frame, Plane plane, int y, int4 up, int4 down)
+FUNCTION int4 change_in(Input frame, Place at, int y, int4 up, int4 down)
 {
-    return absolute(row_of(frame, plane, row_above(plane, y)) - up) +
-           absolute(row_of(frame, plane, row_below(plane, y)) - down);
+    return absolute(row_of(frame, at, row_above(at, y)) - up) +
+           absolute(row_of(frame, at, row_below(at, y)) - down);
 }
 
 /* The leeway from motion. flicker is how much the missing row itself changes. */
-FUNCTION int4 motion(Input prev, Input next, Plane plane, int y, int4 up, int4 down, int4 flicker)
+FUNCTION int4 motion(Input prev, Input next, Place at, int y, int4 up, int4 down, int4 flicker)
 {
-    const int4 change =
-        max(change_in(prev, plane, y, up, down), change_in(next, plane, y, up, down));
+    const int4 change = max(change_in(prev, at, y, up, down), change_in(next, at, y, up, down));
     return max(flicker, change) >> 1;
 }
 

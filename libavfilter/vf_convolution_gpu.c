@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "kernels/params/convolution.h"
-#include "libavutil/pixdesc.h"
 #include "gpu/twin.h"
 
 #define SEPARATORS " |"
@@ -17,7 +16,7 @@ typedef struct ConvolutionGPU {
     float bias[4];
     int shape[4];
 
-    ConvolutionParams params[4];
+    ConvolutionParams params;
     AVBufferRef *weights;
 } ConvolutionGPU;
 
@@ -70,7 +69,7 @@ static int parse_weights(AVFilterContext *ctx, const char *text, int32_t *weight
     return count;
 }
 
-static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, ConvolutionParams *params)
+static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, Matrix *matrix)
 {
     const ConvolutionGPU *s = ctx->priv;
     const int count         = parse_weights(ctx, s->matrix[plane] ? s->matrix[plane] : "", weights);
@@ -87,16 +86,14 @@ static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, Convol
         sum += (float)weights[i];
         identity &= weights[i] == (i == count / 2);
     }
-    *params = (ConvolutionParams){
-        .shape   = s->shape[plane],
-        .radius  = square ? 1 + (count > 9) + (count > 25) : count / 2,
-        .weights = plane * CONVOLUTION_MAX_WEIGHTS,
-        .peak    = (1 << av_pix_fmt_desc_get(ctx->inputs[0]->format)->comp[0].depth) - 1,
-        .rdiv    = s->rdiv[plane] != 0 ? s->rdiv[plane] : (float)(1.0 / (sum != 0 ? sum : 1)),
-        .bias    = s->bias[plane],
+    *matrix = (Matrix){
+        .shape  = s->shape[plane],
+        .radius = square ? 1 + (count > 9) + (count > 25) : count / 2,
+        .rdiv   = s->rdiv[plane] != 0 ? s->rdiv[plane] : (float)(1.0 / (sum != 0 ? sum : 1)),
+        .bias   = s->bias[plane],
     };
-    if (identity && params->rdiv == 1 && params->bias == 0)
-        params->shape = SHAPE_COPY;
+    if (identity && matrix->rdiv == 1 && matrix->bias == 0)
+        matrix->shape = SHAPE_COPY;
     return 0;
 }
 
@@ -105,18 +102,18 @@ static int apply_options(AVFilterContext *ctx)
 {
     int32_t weights[4][CONVOLUTION_MAX_WEIGHTS] = { { 0 } };
     ConvolutionGPU *s                           = ctx->priv;
-    ConvolutionParams params[4];
+    ConvolutionParams params                    = { .peak = ff_gpu_peak(ctx->inputs[0]->format) };
     AVBufferRef *buffer;
     int ret;
 
     for (int i = 0; i < 4; i++)
-        if ((ret = parse_plane(ctx, i, weights[i], &params[i])) < 0)
+        if ((ret = parse_plane(ctx, i, weights[i], &params.matrices[i])) < 0)
             return ret;
     if ((ret = av_gpu_buffer_create(s->twin.gpu, weights, sizeof(weights), &buffer)) < 0)
         return ret;
     av_buffer_unref(&s->weights);
     s->weights = buffer;
-    memcpy(s->params, params, sizeof(params));
+    s->params  = params;
     return 0;
 }
 
@@ -124,17 +121,10 @@ static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 {
     ConvolutionGPU *s            = ctx->priv;
     AVBufferRef *const inputs[2] = { in->buf[0], s->weights };
-    Plane planes[4];
-    const int nb_planes = ff_gpu_planes(in, planes);
-    int ret             = 0;
 
-    for (int i = 0; i < nb_planes && ret >= 0; i++) {
-        s->params[i].plane = planes[i];
-        ret                = av_gpu_run(s->twin.programs[0], inputs, 2, out->buf, 1, &s->params[i],
-                                        sizeof(s->params[i]), GPU_GROUPS_X(planes[i]),
-                                        (planes[i].height + CONVOLUTION_ROWS - 1) / CONVOLUTION_ROWS);
-    }
-    return ret;
+    s->params.planes = ff_gpu_planes(in);
+    return ff_gpu_run_planes(s->twin.programs[0], inputs, 2, out->buf, 1, &s->params.planes,
+                             sizeof(s->params), CONVOLUTION_ROWS);
 }
 
 static int config_output(AVFilterLink *outlink)

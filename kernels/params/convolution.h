@@ -13,15 +13,20 @@
 #define SHAPE_COLUMN 2
 #define SHAPE_COPY   3
 
-STRUCT(ConvolutionParams)
+/* How one plane is filtered. Its weights begin at word CONVOLUTION_MAX_WEIGHTS * its index. */
+STRUCT(Matrix)
 {
-    Plane plane;
     int shape;
     int radius;
-    int weights; /* where they begin in their buffer, in words */
-    int peak;
     float rdiv;
     float bias;
+};
+
+STRUCT(ConvolutionParams)
+{
+    Planes planes;
+    Matrix matrices[4];
+    int peak;
 };
 
 #endif

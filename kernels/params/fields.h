@@ -8,7 +8,7 @@
 /* The parameters of every deinterlacer. */
 STRUCT(FieldParams)
 {
-    Plane plane;    /* in all five frames */
+    Planes planes;  /* in all five frames */
     int first_rows; /* 0 if the even rows are the earlier field, 1 if the odd ones are */
     int nb_outputs; /* 1 for a frame from the earlier field only */
     int alone;      /* bit n: output n is at an end of the stream */

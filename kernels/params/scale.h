@@ -22,7 +22,8 @@ STRUCT(Axis)
     int size;     /* outputs in the table */
 };
 
-STRUCT(ResampleParams)
+/* One component's resampling. It lies in the table, and read_part() knows its layout. */
+STRUCT(ResamplePart)
 {
     Plane src;
     Plane dst;
@@ -45,6 +46,15 @@ STRUCT(ResampleParams)
     int down_shift;
     int lift;
     int peak;
+};
+
+/* One run resamples all components that share their buffers. Its workgroups are numbered through
+ * the tiles of one part after the other. */
+STRUCT(ResampleParams)
+{
+    int pitch;    /* workgroups in a row of the run */
+    int ends[4];  /* of the parts' tiles; those of absent parts repeat the last */
+    int parts[4]; /* quads in the table */
 };
 
 #define DEPTH_FILL       0 /* the value of amount */

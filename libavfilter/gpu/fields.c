@@ -99,28 +99,24 @@ static int run_kernel(AVFilterContext *ctx, AVFrame *const *out, int nb_out)
     const int flagged_bff =
         is_interlaced(s->cur) && !(s->cur->flags & AV_FRAME_FLAG_TOP_FIELD_FIRST);
     FieldParams params = {
+        .planes     = ff_gpu_planes(s->cur),
         .first_rows = s->parity < 0 ? flagged_bff : s->parity,
         .nb_outputs = nb_out,
         .alone      = s->next ? !s->started : 2,
-        .peak       = (1 << av_pix_fmt_desc_get(s->cur->format)->comp[0].depth) - 1,
+        .peak       = ff_gpu_peak(s->cur->format),
         .thorough   = s->kind->like_yadif ? !(s->mode & GPU_NO_SPATIAL) : s->filter,
     };
     AVBufferRef *inputs[3], *outputs[2] = { out[0]->buf[0], out[nb_out - 1]->buf[0] };
-    Plane planes[4];
-    const int nb_planes = ff_gpu_planes(s->cur, planes);
-    int ret             = 0;
 
-    for (int i = 0; i < 3 && ret >= 0; i++) {
-        ret       = ff_gpu_upload(ctx, window[i]);
+    for (int i = 0; i < 3; i++) {
+        int ret = ff_gpu_upload(ctx, window[i]);
+        if (ret < 0)
+            return ret;
         inputs[i] = window[i]->buf[0];
     }
-    for (int i = 0; i < nb_planes && ret >= 0; i++) {
-        params.plane = planes[i];
-        ret = av_gpu_run(s->twin.programs[0], inputs, 3, outputs, nb_out, &params, sizeof(params),
-                         GPU_GROUPS_X(planes[i]), GPU_GROUPS_Y(planes[i]));
-    }
     s->started = 1;
-    return ret;
+    return ff_gpu_run_planes(s->twin.programs[0], inputs, 3, outputs, nb_out, &params.planes,
+                             sizeof(params), GROUP_ROWS);
 }
 
 static int deinterlace(AVFilterContext *ctx)

@@ -16,26 +16,40 @@ int ff_gpu_is_wide(enum AVPixelFormat format)
     return av_pix_fmt_desc_get(format)->comp[0].depth > 8;
 }
 
-int ff_gpu_planes(const AVFrame *frame, Plane planes[4])
+int ff_gpu_peak(enum AVPixelFormat format)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
-    int linesize[4], row_bytes[4], count;
+    return (1 << av_pix_fmt_desc_get(format)->comp[0].depth) - 1;
+}
+
+Planes ff_gpu_planes(const AVFrame *frame)
+{
+    const int shift = av_pix_fmt_desc_get(frame->format)->log2_chroma_h;
+    const int wide  = ff_gpu_is_wide(frame->format);
+    int linesize[4], row_bytes[4];
     size_t offset[4];
 
     if (av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize) < 0 ||
         av_image_fill_linesizes(row_bytes, frame->format, frame->width) < 0)
-        return 0;
-    for (count = 0; count < 4 && linesize[count]; count++) {
-        const int chroma = count == 1 || count == 2;
+        return (Planes){ 0 };
+    return (Planes){
+        .luma   = { 0, linesize[0] / 4, row_bytes[0] >> wide, frame->height },
+        .chroma = { (int)(offset[1] / 4), linesize[1] / 4, row_bytes[1] >> wide,
+                    AV_CEIL_RSHIFT(frame->height, shift) },
+        .count  = av_pix_fmt_count_planes(frame->format),
+    };
+}
 
-        planes[count] = (Plane){
-            .offset = (int)(offset[count] / 4),
-            .stride = linesize[count] / 4,
-            .width  = row_bytes[count] >> ff_gpu_is_wide(frame->format),
-            .height = AV_CEIL_RSHIFT(frame->height, chroma ? desc->log2_chroma_h : 0),
-        };
-    }
-    return count;
+int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_inputs,
+                      AVBufferRef *const *outputs, int nb_outputs, const Planes *params,
+                      size_t params_size, int rows)
+{
+    const int across = FFMAX(tiles_across(params->luma), 1);
+    int tiles        = 0;
+
+    for (int i = 0; i < params->count; i++)
+        tiles += tiles_in(plane_of(*params, i), rows);
+    return av_gpu_run(program, inputs, nb_inputs, outputs, nb_outputs, params, params_size, across,
+                      (tiles + across - 1) / across);
 }
 
 static int allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,

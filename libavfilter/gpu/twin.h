@@ -145,12 +145,21 @@ int ff_gpu_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 /** Tell whether a format's samples take 16 bits: the variant of most kernels. */
 int ff_gpu_is_wide(enum AVPixelFormat format);
 
-/** Describe a frame's planes for kernels. @return their number */
-int ff_gpu_planes(const AVFrame *frame, Plane planes[4]);
+/** Get the highest value of a format's samples. */
+int ff_gpu_peak(enum AVPixelFormat format);
 
-/** Count the workgroups of GROUP_QUADS by GROUP_ROWS that cover a plane. */
-#define GPU_GROUPS_X(plane) (((plane).width + 4 * GROUP_QUADS - 1) / (4 * GROUP_QUADS))
-#define GPU_GROUPS_Y(plane) (((plane).height + GROUP_ROWS - 1) / GROUP_ROWS)
+/** Describe a frame's planes for kernels. */
+Planes ff_gpu_planes(const AVFrame *frame);
+
+/**
+ * Run a kernel that finds its place with locate(), as av_gpu_run() does.
+ *
+ * @param params the first member of the kernel's parameters: the planes to cover
+ * @param rows   of a workgroup's tile
+ */
+int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_inputs,
+                      AVBufferRef *const *outputs, int nb_outputs, const Planes *params,
+                      size_t params_size, int rows);
 
 /** Make a device frame in the output's format, with the properties of model. */
 int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame);

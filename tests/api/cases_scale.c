@@ -114,6 +114,9 @@ void case_scale(Case *c)
     /* There, too, it fills the chroma for gray with green in formats such as p010. */
     if (describe(c->format)->nb_components == 1 && describe(to)->comp[0].shift && w == c->width)
         w++;
+    /* And it writes past the frame when it copies a packed one by fields. */
+    if (by_fields && to == c->format && av_pix_fmt_count_planes(to) == 1 && w == c->width)
+        w += 16;
     if (is_labelled(c->format) && is_labelled(to) && case_one_in(c, 2))
         c->matrix = av_color_space_from_name(case_word(c, "bt709 bt2020nc smpte170m"));
 

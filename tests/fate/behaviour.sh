@@ -87,13 +87,13 @@ trace_file() {
             { n = count[$1]++; start[$1, n] = $2; end[$1, n] = $2 + $3 }
             END {
                 if (count["host copy"] != 10 || count["upload"] != 11 ||
-                    count["convolution"] != 30 || count["download"] != 10)
+                    count["convolution"] != 10 || count["download"] != 10)
                     exit 1
                 slack = 200 # microseconds, for the estimate of the clocks
                 for (i = 0; i < 10; i++)
                     if (end["host copy", i] > start["upload", i + 1] + slack ||
-                        end["upload", i + 1] > end["convolution", 3 * i] ||
-                        end["convolution", 3 * i + 2] > end["download", i])
+                        end["upload", i + 1] > end["convolution", i] ||
+                        end["convolution", i] > end["download", i])
                         exit 1
             }' || fail "wrong events: $(cat "$AVGPU_TRACE")"
 }

@@ -38,7 +38,7 @@ unsupported_formats() {
 encode_part() {
     # shellcheck disable=SC2086  # lists of arguments
     ./ffmpeg -v error -nostdin $VSYNTH $EXACT -frames:v 13 -flags +bitexact+ildct -dct fastint \
-        -idct simple -q 4 -vf "setfield=tff,scale=$1" -f mpeg2video -
+        -idct simple -threads 1 -q 4 -vf "setfield=tff,scale=$1" -f mpeg2video -
 }
 
 # The size, the format and the matrix change in mid-stream, and each time ffmpeg builds a new graph.

@@ -37,16 +37,15 @@ static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
     const int wide                 = ff_gpu_is_wide(frame->format);
     Picture picture                = { 0 };
-    Plane planes[4];
+    const Planes planes            = ff_gpu_planes(frame);
 
-    ff_gpu_planes(frame, planes);
     for (int i = 0; i < desc->nb_components; i++) {
         const AVComponentDescriptor *comp = &desc->comp[i];
-        Plane plane                       = field_of(planes[comp->plane], field);
+        Plane plane                       = field_of(plane_of(planes, comp->plane), field);
 
         /* The bottom field has no chroma of its own if there is only one row of it. */
         if (buffer == SCALE_SOURCE && !plane.height)
-            plane = planes[comp->plane];
+            plane = plane_of(planes, comp->plane);
         plane.width = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
         picture.c[i] =
             (Component){ buffer,     plane, comp->depth, comp->offset >> wide, comp->step >> wide,
@@ -58,10 +57,9 @@ static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field
 static void add_interleaving(const Conversion *conversion, const Picture *dst, int field)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(conversion->dst_frame->format);
-    Plane planes[4];
-    const int nb_planes = ff_gpu_planes(conversion->dst_frame, planes);
+    const Planes planes            = ff_gpu_planes(conversion->dst_frame);
 
-    for (int plane = 0; plane < nb_planes; plane++) {
+    for (int plane = 0; plane < planes.count; plane++) {
         Component parts[4], sources[4];
         int count = 0;
 
@@ -72,8 +70,8 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
             }
         }
         if (count)
-            ff_gpu_steps_interleave(conversion->steps, field_of(planes[plane], field), parts,
-                                    sources, count);
+            ff_gpu_steps_interleave(conversion->steps, field_of(plane_of(planes, plane), field),
+                                    parts, sources, count);
     }
 }
 

@@ -18,7 +18,11 @@ typedef struct Step {
     int inputs[AV_GPU_MAX_INPUTS], output; ///< as in Component.buffer
     int groups_x, groups_y;
     size_t params_size;
-    uint32_t params[AV_GPU_MAX_PARAMS / 4];
+    int nb_parts; ///< of a resampling
+    union {
+        ResampleParams resample;
+        uint32_t words[AV_GPU_MAX_PARAMS / 4];
+    } params;
 } Step;
 
 static void fail(ScaleSteps *s, int error)
@@ -28,17 +32,13 @@ static void fail(ScaleSteps *s, int error)
 
 static void add_step(ScaleSteps *s, Step step, Component dst, const void *params, size_t size)
 {
-    const int resamples = step.kernel == RESAMPLE;
-    const int columns   = resamples ? RESAMPLE_COLUMNS : 4 * GROUP_QUADS;
-    const int rows      = resamples ? RESAMPLE_ROWS : GROUP_ROWS;
-
     if (s->error || !dst.plane.height)
         return;
     step.output      = dst.buffer;
-    step.groups_x    = (dst.plane.width + columns - 1) / columns;
-    step.groups_y    = (dst.plane.height + rows - 1) / rows;
+    step.groups_x    = tiles_across(dst.plane);
+    step.groups_y    = (dst.plane.height + GROUP_ROWS - 1) / GROUP_ROWS;
     step.params_size = size;
-    memcpy(step.params, params, size);
+    memcpy(&step.params, params, size);
     if (!av_dynarray2_add((void **)&s->steps, &s->nb_steps, sizeof(step), (const uint8_t *)&step))
         fail(s, AVERROR(ENOMEM));
 }
@@ -159,7 +159,7 @@ static Axis add_axis(ScaleSteps *s, const SwsGPUAxis *from, int source_size)
     return axis;
 }
 
-static void add_rounding(ScaleSteps *s, ResampleParams *params, Rounding rounding)
+static void add_rounding(ScaleSteps *s, ResamplePart *params, Rounding rounding)
 {
     int32_t *value = add_words(s, 8LL * params->dst.height, &params->rounding);
 
@@ -175,14 +175,43 @@ static void add_rounding(ScaleSteps *s, ResampleParams *params, Rounding roundin
     }
 }
 
+/** Add to the last step if that resamples between the same buffers. */
+static void add_part(ScaleSteps *s, Component dst, Component src, const ResamplePart *part)
+{
+    const int across = (part->dst.width + RESAMPLE_COLUMNS - 1) / RESAMPLE_COLUMNS;
+    const int tiles  = across * ((part->dst.height + RESAMPLE_ROWS - 1) / RESAMPLE_ROWS);
+    Step *step       = s->nb_steps ? &s->steps[s->nb_steps - 1] : NULL;
+    ResampleParams *params;
+    int32_t *words;
+    int place;
+
+    if (!tiles || !(words = add_words(s, sizeof(*part) / 4, &place)))
+        return;
+    memcpy(words, part, sizeof(*part));
+    if (!step || step->kernel != RESAMPLE || step->nb_parts == 4 || step->inputs[0] != src.buffer ||
+        step->output != dst.buffer)
+        add_step(s, (Step){ RESAMPLE, { src.buffer } }, dst, &(ResampleParams){ across },
+                 sizeof(*params));
+    if (s->error)
+        return;
+
+    step                          = &s->steps[s->nb_steps - 1];
+    params                        = &step->params.resample;
+    params->parts[step->nb_parts] = place;
+    for (int i = step->nb_parts++; i < 4; i++)
+        params->ends[i] += tiles;
+    step->groups_x = params->pitch;
+    step->groups_y = (params->ends[3] + params->pitch - 1) / params->pitch;
+}
+
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding)
 {
     const int bits = dst.depth > 14 ? 19 - rounding.headroom : 15; /* between the passes */
-    ResampleParams params;
+    ResamplePart params;
 
     src    = ff_gpu_steps_plain(s, src);
-    params = (ResampleParams){
+    params = (ResamplePart){
         .src             = src.plane,
         .dst             = dst.plane,
         .src_wide        = src.depth > 8,
@@ -201,7 +230,7 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
     params.across = add_axis(s, &scaler->across, src.plane.width);
     params.down   = add_axis(s, &scaler->down, src.plane.height);
     add_rounding(s, &params, rounding);
-    add_step(s, (Step){ RESAMPLE, { src.buffer } }, dst, &params, sizeof(params));
+    add_part(s, dst, src, &params);
 }
 
 void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component src[3],
@@ -274,7 +303,7 @@ int ff_gpu_steps_run(const ScaleSteps *s, AVFrame *dst, const AVFrame *src)
                 id < SCALE_FIRST_SCRATCH ? fixed[id] : s->scratch[id - SCALE_FIRST_SCRATCH];
         }
         ret = av_gpu_run(s->twin->programs[step->kernel], buffers, AV_GPU_MAX_INPUTS,
-                         &buffers[AV_GPU_MAX_INPUTS], 1, step->params, step->params_size,
+                         &buffers[AV_GPU_MAX_INPUTS], 1, &step->params, step->params_size,
                          step->groups_x, step->groups_y);
     }
     return ret;

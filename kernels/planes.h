@@ -1,0 +1,48 @@
+/* One run for all planes of a frame. Launching a kernel takes about as long as filtering a chroma
+ * plane, so the workgroups are numbered through the tiles of one plane after the other.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "quad.h"
+
+/* Where an invocation works. Its quad and its tile's rows may lie beyond the plane. */
+STRUCT(Place)
+{
+    int index; /* of the plane */
+    Plane plane;
+    int left; /* the first quad of the workgroup's tile */
+    int top;  /* its first row */
+    int quad;
+};
+
+/* An array's element for a plane. An index that is not constant would put the array in memory. */
+#define FOR_PLANE(array, index)                                                                    \
+    ((index) == 0 ? array[0] : (index) == 1 ? array[1] : (index) == 2 ? array[2] : array[3])
+
+/* The counterpart of ff_gpu_run_planes(), for tiles of GROUP_QUADS by rows. */
+FUNCTION Place locate(Planes planes, int rows)
+{
+    int column = GROUP_X, row = GROUP_Y;
+    Place at;
+
+    at.index = 0;
+    at.plane = planes.luma;
+    if (row * rows >= at.plane.height) {
+        int tile = row * tiles_across(at.plane) + column;
+
+        while (at.index + 1 < planes.count && tile >= tiles_in(at.plane, rows)) {
+            tile -= tiles_in(at.plane, rows);
+            at.plane = plane_of(planes, ++at.index);
+        }
+        row    = tile / tiles_across(at.plane);
+        column = tile - row * tiles_across(at.plane);
+    }
+    at.left = column * GROUP_QUADS;
+    at.top  = row * rows;
+    at.quad = at.left + LOCAL_X;
+    return at;
+}
+
+FUNCTION bool is_inside(Place at, int y)
+{
+    return at.quad < quads_in(at.plane) && y < at.plane.height;
+}
