@@ -13,7 +13,7 @@
 /** async_depth=auto: as many frames as fit in so many bytes, within limits. */
 #define AUTO_BYTES     (128 << 20)
 #define AUTO_MIN_DEPTH 3
-#define AUTO_MAX_DEPTH 8
+#define AUTO_MAX_DEPTH 16
 
 /** Filters whose effect depends on when a frame passes them. */
 #define TIMED_FILTERS "sendcmd,asendcmd,zmq,azmq,realtime,cue"

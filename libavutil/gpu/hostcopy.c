@@ -18,13 +18,15 @@
 #include "internal.h"
 
 #if ARCH_X86_64
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
-#define MAX_THREADS 8
-#define BAND_BYTES  (1 << 20) ///< less would not pay for waking a thread
+#define MAX_THREADS 12
+#define BAND_BYTES  (512 << 10) ///< less would not pay for waking a thread
 /** The caller copies so much in less time than it takes to hand it over. */
 #define INLINE_BYTES (256 << 10)
+/** The processor's own prefetching stops at the end of each page. */
+#define PREFETCH_BYTES 2048
 
 typedef struct Copy {
     AVFrame *src, *dst;
@@ -44,42 +46,43 @@ struct GPUCopier {
     int stopping;
 };
 
-/** dst is aligned to 64 bytes. Only the device will read it, so bypass the caches if possible. */
-static void copy_rows(uint8_t *dst, ptrdiff_t dst_stride, const uint8_t *src, ptrdiff_t src_stride,
+#if ARCH_X86_64
+/** Only the device will read dst, which is aligned to 64 bytes, so bypass the caches. */
+__attribute__((target("avx2"))) static void stream_rows(uint8_t *dst, int dst_stride, const uint8_t *src, int src_stride,
                       int bytes, int rows)
 {
-#if ARCH_X86_64
-    if (av_get_cpu_flags() & AV_CPU_FLAG_SSE2) {
-        const int whole = bytes & ~63;
+    const int whole = bytes & ~63;
 
-        for (; rows > 0; rows--, dst += dst_stride, src += src_stride) {
-            for (int x = 0; x < whole; x += 64) {
-                const __m128i *from = (const __m128i *)(src + x);
-                __m128i *to         = (__m128i *)(dst + x);
+    for (; rows > 0; rows--, dst += dst_stride, src += src_stride) {
+        for (int x = 0; x < whole; x += 64) {
+            const __m256i *from = (const __m256i *)(src + x);
+            __m256i *to         = (__m256i *)(dst + x);
 
-                _mm_stream_si128(to + 0, _mm_loadu_si128(from + 0));
-                _mm_stream_si128(to + 1, _mm_loadu_si128(from + 1));
-                _mm_stream_si128(to + 2, _mm_loadu_si128(from + 2));
-                _mm_stream_si128(to + 3, _mm_loadu_si128(from + 3));
-            }
-            memcpy(dst + whole, src + whole, bytes - whole);
+            _mm_prefetch(src + x + PREFETCH_BYTES, _MM_HINT_T1);
+            _mm256_stream_si256(to, _mm256_loadu_si256(from));
+            _mm256_stream_si256(to + 1, _mm256_loadu_si256(from + 1));
         }
-        _mm_sfence();
-        return;
+        memcpy(dst + whole, src + whole, bytes - whole);
     }
-#endif
-    av_image_copy_plane(dst, dst_stride, src, src_stride, bytes, rows);
+    _mm_sfence();
 }
+#endif
 
 static void copy_band(const Copy *copy, int band)
 {
+    void (*copy_rows)(uint8_t *, int, const uint8_t *, int, int, int) = av_image_copy_plane;
+
+#if ARCH_X86_64
+    if (av_get_cpu_flags() & AV_CPU_FLAG_AVX2)
+        copy_rows = stream_rows;
+#endif
     for (int i = 0; i < 4 && copy->rows[i]; i++) {
         const ptrdiff_t top = (int64_t)copy->rows[i] * band / copy->nb_bands;
         const ptrdiff_t end = (int64_t)copy->rows[i] * (band + 1) / copy->nb_bands;
 
         copy_rows(copy->dst->data[i] + top * copy->dst->linesize[i], copy->dst->linesize[i],
                   copy->src->data[i] + top * copy->src->linesize[i], copy->src->linesize[i],
-                  copy->row_bytes[i], end - top);
+                  copy->row_bytes[i], (int)(end - top));
     }
 }
 
