@@ -31,13 +31,11 @@ static int config_output(AVFilterLink *outlink)
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_bwdif_gpu = {
-    .p.name        = "bwdif_gpu",
-    .p.description = NULL_IF_CONFIG_SMALL("Deinterlace as bwdif does, on a GPU."),
-    .p.priv_class  = &bwdif_gpu_class,
-    .p.flags       = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
-    .priv_size     = sizeof(GPUFields),
-    .uninit        = ff_gpu_fields_uninit,
-    .activate      = ff_gpu_activate,
+    GPU_FILTER(bwdif, "Deinterlace as bwdif does, on a GPU."),
+    .p.priv_class = &bwdif_gpu_class,
+    .p.flags      = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
+    .priv_size    = sizeof(GPUFields),
+    .uninit       = ff_gpu_fields_uninit,
     FILTER_INPUTS(ff_gpu_fields_input),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

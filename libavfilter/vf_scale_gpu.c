@@ -99,13 +99,6 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
     return ret < 0 ? ret : offer(cfg_out[0], 1, s->out.matrix, s->out.range);
 }
 
-/** The link follows at once, unless frames of the old shape have yet to reach it. */
-static void show_shape(AVFilterContext *ctx)
-{
-    if (!ff_gpu_queued(ctx->priv))
-        ff_gpu_apply_shape(ctx->outputs[0], &((const GPUTwin *)ctx->priv)->shape);
-}
-
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx       = outlink->src;
@@ -115,7 +108,7 @@ static int config_output(AVFilterLink *outlink)
 
     if ((ret = ff_gpu_size_evaluate(ctx, &s->size, &s->twin.shape)) < 0)
         return ret;
-    show_shape(ctx);
+    ff_gpu_reshape(ctx, s->twin.shape);
 
     if (outlink->w != inlink->w || outlink->h != inlink->h)
         av_frame_side_data_remove_by_props(&outlink->side_data, &outlink->nb_side_data,
@@ -195,7 +188,8 @@ static int scale(AVFilterContext *ctx, AVFrame **frame)
 
     plan = &s->plans[(in->flags & AV_FRAME_FLAG_INTERLACED) != 0];
     if (!sws_is_noop(out, in) && (ret = ff_gpu_scale_plan(ctx, plan, s->sws, out, in)) >= 0 &&
-        (ret = ff_gpu_upload(ctx, in)) >= 0 && (ret = ff_gpu_steps_run(&plan->steps, out, in)) >= 0)
+        (ret = ff_gpu_upload(ctx->inputs[0], in)) >= 0 &&
+        (ret = ff_gpu_steps_run(&plan->steps, out, in)) >= 0)
         FFSWAP(AVFrame *, *frame, out);
     av_frame_free(&out);
     return ret;
@@ -207,10 +201,7 @@ static int filter_frame(AVFilterLink *inlink, AVFrame *frame)
     int ret         = scale(inlink->dst, &frame);
 
     frame->flags = flags;
-    if (ret >= 0)
-        return ff_gpu_send(inlink->dst, frame);
-    av_frame_free(&frame);
-    return ret;
+    return ff_gpu_send_unless(ret, inlink->dst, frame);
 }
 
 static int process_command(AVFilterContext *ctx, const char *command, const char *value,
@@ -225,7 +216,7 @@ static int process_command(AVFilterContext *ctx, const char *command, const char
         return AVERROR(ENOSYS);
     ret = ff_gpu_size_replace(ctx, &s->size, is_width ? SCALE_WIDTH : SCALE_HEIGHT, value,
                               &s->twin.shape);
-    show_shape(ctx);
+    ff_gpu_reshape(ctx, s->twin.shape);
     return ret;
 }
 
@@ -233,14 +224,12 @@ static const AVFilterPad inputs[]  = { GPU_INPUT_PAD(filter_frame) };
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_scale_gpu = {
-    .p.name          = "scale_gpu",
-    .p.description   = NULL_IF_CONFIG_SMALL("Resize and convert as scale does, on a GPU."),
+    GPU_FILTER(scale, "Resize and convert as scale does, on a GPU."),
     .p.priv_class    = &ff_gpu_scale_class,
     .priv_size       = sizeof(ScaleGPU),
     .preinit         = preinit,
     .init            = init,
     .uninit          = uninit,
-    .activate        = ff_gpu_activate,
     .process_command = process_command,
     FILTER_INPUTS(inputs),
     FILTER_OUTPUTS(outputs),

@@ -48,7 +48,7 @@ static int send(AVFilterContext *ctx, AVFrame *frame, int field)
     GPUFields *s      = ctx->priv;
     const int64_t now = s->cur->pts, then = next_pts(s);
     const int coarse = s->ticks == 1;
-    int ret;
+    int ret          = 0;
 
     if (field < 1)
         frame->pts = to_output_ticks(s, now);
@@ -62,12 +62,9 @@ static int send(AVFilterContext *ctx, AVFrame *frame, int field)
             frame->duration = to_output_ticks(s, frame->duration);
         else if (!field || frame->pts != AV_NOPTS_VALUE)
             frame->duration >>= coarse;
-        if ((ret = ff_ccfifo_inject(&s->captions, frame)) < 0) {
-            av_frame_free(&frame);
-            return ret;
-        }
+        ret = ff_ccfifo_inject(&s->captions, frame);
     }
-    return ff_gpu_send(ctx, frame);
+    return ff_gpu_send_unless(ret, ctx, frame);
 }
 
 static int check_size(AVFilterContext *ctx, int w, int h)
@@ -109,7 +106,7 @@ static int run_kernel(AVFilterContext *ctx, AVFrame *const *out, int nb_out)
     AVBufferRef *inputs[3], *outputs[2] = { out[0]->buf[0], out[nb_out - 1]->buf[0] };
 
     for (int i = 0; i < 3; i++) {
-        int ret = ff_gpu_upload(ctx, window[i]);
+        int ret = ff_gpu_upload(ctx->inputs[0], window[i]);
         if (ret < 0)
             return ret;
         inputs[i] = window[i]->buf[0];
@@ -201,7 +198,7 @@ int ff_gpu_fields_configure(AVFilterLink *outlink, const GPUFieldsKind *kind)
     if ((ret = check_size(ctx, inlink->w, inlink->h)) < 0 ||
         (kind->like_yadif && (ret = ff_ccfifo_init(&s->captions, *rate, ctx)) < 0))
         return ret;
-    return ff_gpu_configure(ctx, kind->kernel, ff_gpu_is_wide(inlink->format));
+    return ff_gpu_configure(ctx, kind->kernel, ff_gpu_log2_bytes(inlink->format));
 }
 
 void ff_gpu_fields_uninit(AVFilterContext *ctx)

@@ -4,16 +4,17 @@
 #include "libavfilter/video.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
-#include "twin.h"
+#include "residency.h"
 
 /* Pinned memory cannot be swapped, and Vulkan drivers may allow only 4096 allocations, so there is
  * a limit to how much of it other filters and encoders get to keep. */
 #define PINNED_BYTES (1 << 30)
 #define PINNED_COUNT 256
 
-int ff_gpu_is_wide(enum AVPixelFormat format)
+int ff_gpu_log2_bytes(enum AVPixelFormat format)
 {
-    return av_pix_fmt_desc_get(format)->comp[0].depth > 8;
+    const int depth = av_pix_fmt_desc_get(format)->comp[0].depth;
+    return (depth > 8) + (depth > 16);
 }
 
 int ff_gpu_peak(enum AVPixelFormat format)
@@ -23,8 +24,12 @@ int ff_gpu_peak(enum AVPixelFormat format)
 
 Planes ff_gpu_planes(const AVFrame *frame)
 {
+    return ff_gpu_planes_of(frame, ff_gpu_log2_bytes(frame->format));
+}
+
+Planes ff_gpu_planes_of(const AVFrame *frame, int log2_bytes)
+{
     const int shift = av_pix_fmt_desc_get(frame->format)->log2_chroma_h;
-    const int wide  = ff_gpu_is_wide(frame->format);
     int linesize[4], row_bytes[4];
     size_t offset[4];
 
@@ -32,8 +37,8 @@ Planes ff_gpu_planes(const AVFrame *frame)
         av_image_fill_linesizes(row_bytes, frame->format, frame->width) < 0)
         return (Planes){ 0 };
     return (Planes){
-        .luma   = { 0, linesize[0] / 4, row_bytes[0] >> wide, frame->height },
-        .chroma = { (int)(offset[1] / 4), linesize[1] / 4, row_bytes[1] >> wide,
+        .luma   = { 0, linesize[0] / 4, row_bytes[0] >> log2_bytes, frame->height },
+        .chroma = { (int)(offset[1] / 4), linesize[1] / 4, row_bytes[1] >> log2_bytes,
                     AV_CEIL_RSHIFT(frame->height, shift) },
         .count  = av_pix_fmt_count_planes(frame->format),
     };
@@ -50,6 +55,31 @@ int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_
         tiles += tiles_in(plane_of(*params, i), rows);
     return av_gpu_run(program, inputs, nb_inputs, outputs, nb_outputs, params, params_size, across,
                       (tiles + across - 1) / across);
+}
+
+int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size)
+{
+    AVBufferRef *table;
+    int ret = av_gpu_buffer_create(twin->gpu, data, size, &table);
+
+    if (ret >= 0)
+        FFSWAP(AVBufferRef *, twin->table, table);
+    av_buffer_unref(&table);
+    return ret;
+}
+
+int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame)
+{
+    const size_t size = frame->buf[0]->size << (2 - ff_gpu_log2_bytes(frame->format));
+    int ret           = 0;
+
+    for (int i = 0; i < count && ret >= 0; i++) {
+        if (!twin->scratch[i] || twin->scratch[i]->size < size) {
+            av_buffer_unref(&twin->scratch[i]);
+            ret = av_gpu_buffer_alloc(twin->gpu, AV_GPU_MEMORY_DEVICE, size, &twin->scratch[i]);
+        }
+    }
+    return ret;
 }
 
 static int allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
@@ -87,35 +117,50 @@ static void take_pixels(AVFrame *frame, AVFrame **other)
     av_frame_free(other);
 }
 
-static int move(AVFilterContext *ctx, AVFrame *frame, enum AVGPUMemory memory,
-                int (*transfer)(AVFrame *dst, const AVFrame *src))
+int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
 {
+    GPUTwin *twin = inlink->dst->priv;
+    AVBufferRef *offered;
     AVFrame *moved;
-    int ret = allocate(ctx->priv, memory, frame->format, frame->width, frame->height, &moved);
+    int ret;
 
-    if (ret >= 0 && (ret = transfer(moved, frame)) >= 0)
-        take_pixels(frame, &moved);
-    av_frame_free(&moved);
-    return ret;
-}
-
-int ff_gpu_upload(AVFilterContext *ctx, AVFrame *frame)
-{
-    if (frame->format != ctx->inputs[0]->format) {
-        av_log(ctx, AV_LOG_ERROR, "The format changed from %s to %s; that needs a new graph.\n",
-               av_get_pix_fmt_name(ctx->inputs[0]->format), av_get_pix_fmt_name(frame->format));
+    if (frame->format != inlink->format) {
+        av_log(inlink->dst, AV_LOG_ERROR,
+               "The format changed from %s to %s; that needs a new graph.\n",
+               av_get_pix_fmt_name(inlink->format), av_get_pix_fmt_name(frame->format));
         return AVERROR(EINVAL);
     }
     if (av_gpu_frame_on_device(frame))
         return 0;
-    return move(ctx, frame, AV_GPU_MEMORY_DEVICE, av_gpu_frame_upload);
+
+    if ((offered = ff_gpu_take_offer(twin, frame))) {
+        if (!(moved = av_frame_alloc())) {
+            av_buffer_unref(&offered);
+            return AVERROR(ENOMEM);
+        }
+        moved->buf[0] = offered;
+    } else if ((ret = allocate(twin, AV_GPU_MEMORY_DEVICE, frame->format, frame->width,
+                               frame->height, &moved)) < 0 ||
+               (ret = av_gpu_frame_upload(moved, frame)) < 0) {
+        av_frame_free(&moved);
+        return ret;
+    } else {
+        ff_gpu_offer(&twin->siblings[FF_INLINK_IDX(inlink)], frame, moved->buf[0]);
+    }
+    take_pixels(frame, &moved);
+    return 0;
 }
 
 int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame)
 {
-    if (!av_gpu_frame_on_device(frame))
-        return 0;
-    return move(ctx, frame, AV_GPU_MEMORY_PINNED, av_gpu_frame_download);
+    AVFrame *moved;
+    int ret = allocate(ctx->priv, AV_GPU_MEMORY_PINNED, frame->format, frame->width, frame->height,
+                       &moved);
+
+    if (ret >= 0 && (ret = av_gpu_frame_download(moved, frame)) >= 0)
+        take_pixels(frame, &moved);
+    av_frame_free(&moved);
+    return ret;
 }
 
 static int is_pinned_scarce(const GPUTwin *twin)

@@ -1,5 +1,4 @@
-/* A twin's place in its graph: which device it uses, whether its output stays there, and whether it
- * may hold frames.
+/* A twin's place in its graph: which device and programs it uses, and whether it may hold frames.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 #include "libavfilter/avfilter_internal.h"
 #include "libavfilter/gpu.h"
 #include "libavutil/avstring.h"
-#include "twin.h"
+#include "residency.h"
 
 /** async_depth=auto: as many frames as fit in so many bytes, within limits. */
 #define AUTO_BYTES     (128 << 20)
@@ -21,12 +20,7 @@
 /** Made by ffbuild/embed from all files in kernels/. */
 extern const AVGPUKernel *const ff_gpu_kernels[];
 
-static GPUTwin *as_twin(const AVFilterContext *ctx)
-{
-    return fffilter(ctx->filter)->activate == ff_gpu_activate ? ctx->priv : NULL;
-}
-
-static int open_device(AVFilterContext *ctx)
+int ff_gpu_open_device(AVFilterContext *ctx)
 {
     AVDictionary *options = NULL;
     GPUTwin *twin         = ctx->priv;
@@ -39,17 +33,6 @@ static int open_device(AVFilterContext *ctx)
         ret = av_gpu_register(twin->gpu, ff_gpu_kernels);
     av_dict_free(&options);
     return ret;
-}
-
-/** @return whether frames on link are used only by twins on gpu, or an error */
-static int stays_on(const AVGPUContext *gpu, const AVFilterLink *link)
-{
-    const GPUTwin *consumer = as_twin(link->dst);
-    int ret;
-
-    if (!consumer)
-        return 0;
-    return (ret = open_device(link->dst)) < 0 ? ret : consumer->gpu == gpu;
 }
 
 /** Every loop in a graph has a join, so this ends. */
@@ -96,7 +79,7 @@ static int64_t frame_bytes(const AVFilterLink *link)
 
 static int choose_hold(AVFilterContext *ctx)
 {
-    const GPUTwin *before = as_twin(ctx->inputs[0]->src);
+    const GPUTwin *before = ff_gpu_as_twin(ff_gpu_origin(ctx->inputs[0])->src);
     GPUTwin *twin         = ctx->priv;
     int depth;
 
@@ -120,7 +103,7 @@ static int wait_for_programs(const AVFilterGraph *graph)
 {
     for (int wait = 0; wait < 2; wait++) {
         for (unsigned i = 0; i < graph->nb_filters; i++) {
-            const GPUTwin *twin = as_twin(graph->filters[i]);
+            const GPUTwin *twin = ff_gpu_as_twin(graph->filters[i]);
 
             if (twin && !twin->configured)
                 return 0;
@@ -144,7 +127,7 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
         ctx->outputs[0]->w = ctx->inputs[0]->w;
         ctx->outputs[0]->h = ctx->inputs[0]->h;
     }
-    if ((ret = open_device(ctx)) < 0)
+    if ((ret = ff_gpu_open_device(ctx)) < 0)
         return ret;
     av_strlcpy(names, kernels, sizeof(names));
     for (int i = 0; i < GPU_MAX_PROGRAMS && (name = av_strtok(rest, ",", &rest)); i++)
@@ -152,8 +135,7 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
             return ret;
 
     if ((twin->apply_options && (ret = twin->apply_options(ctx)) < 0) ||
-        (ret = twin->resident = stays_on(twin->gpu, ctx->outputs[0])) < 0 ||
-        (ret = choose_hold(ctx)) < 0)
+        (ret = ff_gpu_survey(ctx)) < 0 || (ret = choose_hold(ctx)) < 0)
         return ret;
     if (twin->resident)
         av_log(ctx, AV_LOG_VERBOSE, "On %s; frames stay there.\n", av_gpu_device_name(twin->gpu));
@@ -168,13 +150,13 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
 void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
-        if (as_twin(graph->filters[i]))
-            as_twin(graph->filters[i])->holding_allowed = 1;
+        if (ff_gpu_as_twin(graph->filters[i]))
+            ff_gpu_as_twin(graph->filters[i])->holding_allowed = 1;
 }
 
 static int held_by(const AVFilterContext *ctx)
 {
-    const GPUTwin *twin = as_twin(ctx);
+    const GPUTwin *twin = ff_gpu_as_twin(ctx);
     return twin && twin->hold && !ff_outlink_get_status(ctx->outputs[0]) ? ff_gpu_queued(twin) : 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
-#include "twin.h"
+#include "residency.h"
 
 /** Lower than that of a filter with a frame to process, so that each frame goes all the way
  * downstream before the next follows, as it does from the originals. */
@@ -13,7 +13,30 @@ typedef struct Output {
     AVFrame *frame;
     uint64_t fence; ///< of its download, or 0
     GPULinkShape shape;
+    AVBufferRef *device; ///< what was downloaded, if twins downstream could use it
 } Output;
+
+static void free_output(Output *output)
+{
+    av_frame_free(&output->frame);
+    av_buffer_unref(&output->device);
+}
+
+static void apply_shape(AVFilterLink *link, const GPULinkShape *shape)
+{
+    link->w                   = shape->w;
+    link->h                   = shape->h;
+    link->sample_aspect_ratio = shape->sample_aspect_ratio;
+}
+
+void ff_gpu_reshape(AVFilterContext *ctx, GPULinkShape shape)
+{
+    GPUTwin *twin = ctx->priv;
+
+    twin->shape = shape;
+    if (!ff_gpu_queued(twin))
+        apply_shape(ctx->outputs[0], &shape);
+}
 
 int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
 {
@@ -27,16 +50,25 @@ int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
         ret    = av_gpu_wait(twin->gpu, *fence);
         *fence = av_gpu_frame_on_device(frame) ? av_gpu_buffer_fence(frame->buf[0]) : 0;
     } else if (av_gpu_frame_on_device(frame)) {
-        ret          = ff_gpu_download(ctx, frame);
-        output.fence = av_gpu_buffer_fence(frame->buf[0]);
+        output.device = twin->followers.count ? av_buffer_ref(frame->buf[0]) : NULL;
+        ret           = ff_gpu_download(ctx, frame);
+        output.fence  = av_gpu_buffer_fence(frame->buf[0]);
     }
 
     if (ret >= 0 && !twin->outputs &&
         !(twin->outputs = av_fifo_alloc2(twin->hold + 2, sizeof(output), AV_FIFO_FLAG_AUTO_GROW)))
         ret = AVERROR(ENOMEM);
     if (ret < 0 || (ret = av_fifo_write(twin->outputs, &output, 1)) < 0)
-        av_frame_free(&frame);
+        free_output(&output);
     return ret;
+}
+
+int ff_gpu_send_unless(int error, AVFilterContext *ctx, AVFrame *frame)
+{
+    if (error >= 0)
+        return ff_gpu_send(ctx, frame);
+    av_frame_free(&frame);
+    return error;
 }
 
 int ff_gpu_queued(const GPUTwin *twin)
@@ -55,11 +87,14 @@ int ff_gpu_deliver(AVFilterContext *ctx)
         return ret;
     if (output.fence && ((ret = av_gpu_wait(twin->gpu, output.fence)) < 0 ||
                          (ret = ff_gpu_limit_pinned(ctx, output.frame)) < 0)) {
-        av_frame_free(&output.frame);
+        free_output(&output);
         return ret;
     }
+    if (output.device)
+        ff_gpu_offer(&twin->followers, output.frame, output.device);
+    av_buffer_unref(&output.device);
     if (output.shape.w)
-        ff_gpu_apply_shape(outlink, &output.shape);
+        apply_shape(outlink, &output.shape);
     return ff_filter_frame(outlink, output.frame);
 }
 
@@ -68,7 +103,7 @@ static void discard_outputs(GPUTwin *twin)
     Output output;
 
     while (twin->outputs && av_fifo_read(twin->outputs, &output, 1) >= 0)
-        av_frame_free(&output.frame);
+        free_output(&output);
 }
 
 static int is_overdue(const GPUTwin *twin)
@@ -98,6 +133,22 @@ static int consume(AVFilterContext *ctx)
     return ret < 0 ? ret : 1;
 }
 
+/** framesync ends the output by itself, but frames that follow in the same activation still count.
+ */
+static int activate_join(AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ctx->priv;
+    const int before    = ff_gpu_queued(twin);
+    int ret             = twin->join(ctx);
+
+    if (ff_gpu_queued(twin) > before && !is_overdue(twin))
+        ff_filter_set_ready(ctx, LOW_PRIORITY); /* the request for output still stands */
+    while (ret >= 0 &&
+           ff_gpu_queued(twin) > (ff_outlink_get_status(ctx->outputs[0]) ? 0 : twin->hold))
+        ret = ff_gpu_deliver(ctx);
+    return ret;
+}
+
 int ff_gpu_activate(AVFilterContext *ctx)
 {
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
@@ -106,6 +157,8 @@ int ff_gpu_activate(AVFilterContext *ctx)
 
     if (ff_outlink_get_status(outlink))
         discard_outputs(twin);
+    if (twin->join)
+        return activate_join(ctx);
     FF_FILTER_FORWARD_STATUS_BACK(outlink, inlink);
 
     if (!is_overdue(twin)) {
@@ -133,14 +186,11 @@ static int render_frame(AVFilterLink *inlink, AVFrame *in)
 
     if (ctx->is_disabled)
         return ff_gpu_send(ctx, in);
-    if ((ret = ff_gpu_upload(ctx, in)) >= 0 &&
+    if ((ret = ff_gpu_upload(inlink, in)) >= 0 &&
         (ret = ff_gpu_new_frame(ctx, in, in->width, in->height, &out)) >= 0)
         ret = twin->render(ctx, out, in);
     av_frame_free(&in);
-    if (ret >= 0)
-        return ff_gpu_send(ctx, out);
-    av_frame_free(&out);
-    return ret;
+    return ff_gpu_send_unless(ret, ctx, out);
 }
 
 const AVFilterPad ff_gpu_default_input[1] = { GPU_INPUT_PAD(render_frame) };
@@ -169,5 +219,9 @@ void ff_gpu_uninit(AVFilterContext *ctx)
 
     discard_outputs(twin);
     av_fifo_freep2(&twin->outputs);
+    ff_gpu_residency_uninit(twin);
+    av_buffer_unref(&twin->table);
+    av_buffer_unref(&twin->scratch[0]);
+    av_buffer_unref(&twin->scratch[1]);
     av_gpu_unref(&twin->gpu);
 }

@@ -18,6 +18,8 @@
 #include "libavutil/opt.h"
 
 #define GPU_MAX_PROGRAMS    4
+#define GPU_MAX_INPUTS      2
+#define GPU_MAX_OFFERS      8
 #define GPU_MAX_ASYNC_DEPTH 32
 /** How many frames a twin may be ahead of the device when no download holds it back. */
 #define GPU_MAX_LEAD 16
@@ -27,12 +29,15 @@ typedef struct GPULinkShape {
     AVRational sample_aspect_ratio;
 } GPULinkShape;
 
-static inline void ff_gpu_apply_shape(AVFilterLink *link, const GPULinkShape *shape)
-{
-    link->w                   = shape->w;
-    link->h                   = shape->h;
-    link->sample_aspect_ratio = shape->sample_aspect_ratio;
-}
+typedef struct GPUTwins {
+    struct GPUTwin **list;
+    int count;
+} GPUTwins;
+
+typedef struct GPUOffer {
+    AVFrame *host;
+    AVBufferRef *device;
+} GPUOffer;
 
 typedef struct GPUTwin {
     const AVClass *class;
@@ -48,9 +53,13 @@ typedef struct GPUTwin {
     int (*apply_options)(AVFilterContext *ctx);
     /** Send what remains at the end of the stream. */
     int (*flush)(AVFilterContext *ctx);
-    /** For a filter whose output size changes: what the link becomes when the frames that are sent
-     * from now on reach it. */
+    /** For a filter with two inputs: activate its framesync, whose event sends a frame. */
+    int (*join)(AVFilterContext *ctx);
+
+    /** Set by ff_gpu_reshape(). */
     GPULinkShape shape;
+    /** Device buffers that the filter may keep here, to be freed with it. */
+    AVBufferRef *table, *scratch[2];
 
     /* Set by ff_gpu_configure(). */
     AVGPUContext *gpu;
@@ -59,9 +68,13 @@ typedef struct GPUTwin {
     /* Private to the shared layer. */
     int configured;
     int holding_allowed;
-    int resident; ///< whether output stays on the device
-    int depth;    ///< the async_depth that this twin or one before it in its run asks for
-    int hold;     ///< frames that may stay in outputs
+    int resident;                      ///< whether output stays on the device
+    GPUTwins siblings[GPU_MAX_INPUTS]; ///< those that get the same frames as an input
+    GPUTwins followers;                ///< those that get the output
+    GPUOffer offers[GPU_MAX_OFFERS];
+    unsigned nb_offered;
+    int depth; ///< the async_depth that this twin or one before it in its run asks for
+    int hold;  ///< frames that may stay in outputs
     AVFifo *outputs;
     uint64_t fences[GPU_MAX_LEAD];
     unsigned nb_sent;
@@ -73,6 +86,10 @@ typedef struct GPUTwin {
 #define GPU_RUNTIME_FLAGS (GPU_FLAGS | AV_OPT_FLAG_RUNTIME_PARAM)
 
 /* clang-format off */
+/** An option of a field of the filter's private context, whose type is GPU_CONTEXT. */
+#define GPU_OPTION(name, help, field, type, ...)                                                   \
+    { name, help, offsetof(GPU_CONTEXT, field), AV_OPT_TYPE_##type, __VA_ARGS__ }
+
 /** A named value of the options whose unit is group. */
 #define GPU_CHOICE(name, help, value, flags, group)                                                \
     { name, help, 0, AV_OPT_TYPE_CONST, { .i64 = (value) }, 0, 0, flags, .unit = (group) }
@@ -99,6 +116,10 @@ typedef struct GPUTwin {
         .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = (function),                 \
     }
 
+/** The fields of an FFFilter that every twin sets alike. */
+#define GPU_FILTER(stem, help)                                                                     \
+    .p.name = #stem "_gpu", .p.description = NULL_IF_CONFIG_SMALL(help), .activate = ff_gpu_activate
+
 extern const AVFilterPad ff_gpu_default_input[1];
 
 /* twin.c */
@@ -108,6 +129,13 @@ int ff_gpu_activate(AVFilterContext *ctx);
 
 /** Queue a frame for output. Takes it over, whatever the result. */
 int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame);
+
+/** Send a frame, which may be NULL after an error; but if there is an error, free it and return
+ * that. */
+int ff_gpu_send_unless(int error, AVFilterContext *ctx, AVFrame *frame);
+
+/** Set the output's size. The link follows when the frames that were sent before have left. */
+void ff_gpu_reshape(AVFilterContext *ctx, GPULinkShape shape);
 
 /** Count the frames that have been sent and not delivered. */
 int ff_gpu_queued(const GPUTwin *twin);
@@ -125,6 +153,9 @@ void ff_gpu_uninit(AVFilterContext *ctx);
 
 /* graph.c */
 
+/** Set GPUTwin.gpu, for a filter that needs it before ff_gpu_configure(). */
+int ff_gpu_open_device(AVFilterContext *ctx);
+
 /**
  * Open the device, start building programs, and decide where output goes and how much is held.
  * The last twin of a graph to be configured waits for the programs of all. Set the output's size
@@ -136,20 +167,33 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant);
 
 /* formats.c */
 
-/** A query function that offers the fixed list of formats of the twin's original. */
+/** A query function that offers the formats of the twin's original. */
 int ff_gpu_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                          AVFilterFormatsConfig **cfg_out);
 
+/** The same, for the formats of the filter with a name. */
+int ff_gpu_query_formats_of(const AVFilterContext *ctx, const char *name,
+                            AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out);
+
 /* frames.c */
 
-/** Tell whether a format's samples take 16 bits: the variant of most kernels. */
-int ff_gpu_is_wide(enum AVPixelFormat format);
+/** Get 0, 1 or 2 for samples of 8, 16 or 32 bits: the variant of most kernels. */
+int ff_gpu_log2_bytes(enum AVPixelFormat format);
 
 /** Get the highest value of a format's samples. */
 int ff_gpu_peak(enum AVPixelFormat format);
 
 /** Describe a frame's planes for kernels. */
 Planes ff_gpu_planes(const AVFrame *frame);
+
+/** The same, with widths that count units of another size than the samples'. */
+Planes ff_gpu_planes_of(const AVFrame *frame, int log2_bytes);
+
+/** Replace GPUTwin.table by a copy of data. Changes nothing if it fails. */
+int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size);
+
+/** Make the first count of GPUTwin.scratch fit a word for each sample of a device frame. */
+int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame);
 
 /**
  * Run a kernel that finds its place with locate(), as av_gpu_run() does.
@@ -164,10 +208,10 @@ int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_
 /** Make a device frame in the output's format, with the properties of model. */
 int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame);
 
-/** Move a frame to the device, unless it is there. */
-int ff_gpu_upload(AVFilterContext *ctx, AVFrame *frame);
+/** Move a frame that came from a link to the device, unless it is there. */
+int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame);
 
-/** Start moving a frame to pinned memory, unless it is on the host. */
+/** Start moving a device frame to pinned memory. */
 int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame);
 
 /** Move a downloaded frame to ordinary memory if downstream holds too much pinned memory. */

@@ -35,7 +35,7 @@ static Plane field_of(Plane plane, int field)
 static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
-    const int wide                 = ff_gpu_is_wide(frame->format);
+    const int wide                 = ff_gpu_log2_bytes(frame->format);
     Picture picture                = { 0 };
     const Planes planes            = ff_gpu_planes(frame);
 
