@@ -6,6 +6,18 @@ have_header() {
     printf '#include <%s>\n' "$1" | $cc -E - >/dev/null 2>&1
 }
 
+# Sets shaderc_libs. Debian 12's shared library does not link, so the static ones come last.
+find_shaderc() {
+    static='-lglslang -lMachineIndependent -lOSDependent -lOGLCompiler -lGenericCodeGen -lSPIRV'
+    for shaderc_libs in -lshaderc_shared -lshaderc \
+        "-lshaderc_combined $static -lSPIRV-Tools-opt -lSPIRV-Tools -lstdc++ -lm -lpthread"; do
+        # shellcheck disable=SC2086  # a list of options
+        printf '#include <shaderc/shaderc.h>\nint main(void) { return !shaderc_compiler_initialize(); }\n' |
+            $cc -x c - -o "$build/probe" $shaderc_libs 2>/dev/null && rm "$build/probe" && return
+    done
+    shaderc_libs='' && return 1
+}
+
 any_exists() {
     for file; do [ -e "$file" ] && return; done
     return 1
@@ -17,7 +29,7 @@ need() { package=$1 && shift && "$@" || needed="$needed $package"; }
 want() { package=$1 && shift && "$@" || wanted="$wanted $package"; }
 
 survey_packages() {
-    needed='' wanted=''
+    needed='' wanted='' shaderc_libs=''
     need gcc have "${cc%% *}"
     need libc6-dev have_header stdio.h
     need make have make
@@ -28,6 +40,10 @@ survey_packages() {
     if [ "$vulkan" = yes ]; then
         need libvulkan-dev have_header vulkan/vulkan.h
         need glslang-tools have glslangValidator
+        if [ "$shaderc" = yes ]; then
+            want libshaderc-dev have_header shaderc/shaderc.h
+            want 'g++ glslang-dev spirv-tools' find_shaderc
+        fi
         want mesa-vulkan-drivers any_exists /usr/share/vulkan/icd.d/lvp_icd*.json
         want vulkan-validationlayers any_exists \
             /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json

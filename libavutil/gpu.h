@@ -110,6 +110,8 @@ typedef struct AVGPUKernel {
     const char *opencl_source;
     const uint32_t *spirv;
     size_t spirv_size; ///< in bytes
+    /** Compiled in place of spirv if that is NULL, in a build that has libshaderc. */
+    const char *glsl_source;
 } AVGPUKernel;
 
 /**
@@ -120,6 +122,12 @@ typedef struct AVGPUKernel {
  *                nothing; a different one of the same name gives AVERROR(EEXIST).
  */
 int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels);
+
+/**
+ * Add a copy of a kernel to the registry, as av_gpu_register() adds the kernel itself. Registering
+ * an equal one again does nothing.
+ */
+int av_gpu_register_copy(AVGPUContext *ctx, const AVGPUKernel *kernel);
 
 /**
  * Get a variant of a registered kernel. The first request starts building it in the background,

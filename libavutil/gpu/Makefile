@@ -6,5 +6,5 @@ HEADERS += gpu.h
 OBJS += $(addprefix gpu/, buffer.o cache.o context.o device.o frame.o hostcopy.o job.o \
                           program.o trace.o work.o)
 
-OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, buffer.o device.o instance.o job.o program.o)
+OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, buffer.o compiler.o device.o instance.o job.o program.o)
 OBJS-$(AVGPU_OPENCL) += $(addprefix gpu/opencl/, buffer.o device.o job.o platform.o program.o)

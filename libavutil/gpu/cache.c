@@ -55,6 +55,7 @@ static char *locate(const AVGPUProgram *program, char key[KEY_SIZE])
     hash_string(hash, ctx->device->identity);
     av_hash_update(hash, (const uint8_t *)&program->variant, sizeof(program->variant));
     hash_string(hash, kernel->opencl_source ? kernel->opencl_source : "");
+    hash_string(hash, kernel->glsl_source ? kernel->glsl_source : "");
     if (kernel->spirv)
         av_hash_update(hash, (const uint8_t *)kernel->spirv, kernel->spirv_size);
     av_hash_final_hex(hash, (uint8_t *)key, KEY_SIZE);

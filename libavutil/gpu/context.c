@@ -70,8 +70,8 @@ static void shut_down(AVGPUContext *ctx)
 {
     ff_gpu_copier_free(ctx);
     ff_gpu_queues_free(ctx);
-    ff_gpu_registry_free(ctx);
     ff_gpu_trace_free(ctx);
+    ff_gpu_registry_free(ctx);
     ff_gpu_pool_close(ctx);
 }
 

@@ -48,8 +48,8 @@ struct GPUCopier {
 
 #if ARCH_X86_64
 /** Only the device will read dst, which is aligned to 64 bytes, so bypass the caches. */
-__attribute__((target("avx2"))) static void stream_rows(uint8_t *dst, int dst_stride, const uint8_t *src, int src_stride,
-                      int bytes, int rows)
+__attribute__((target("avx2"))) static void
+stream_rows(uint8_t *dst, int dst_stride, const uint8_t *src, int src_stride, int bytes, int rows)
 {
     const int whole = bytes & ~63;
 

@@ -15,6 +15,8 @@ struct GPURegistry {
     AVMutex lock;
     AVCond build_ended;
     AVGPUProgram *programs; ///< every variant of every kernel, built or not
+    AVGPUKernel **copies;
+    int nb_copies;
     int free_cores;
 };
 
@@ -123,16 +125,23 @@ int av_gpu_program_wait(AVGPUProgram *program)
     return atomic_load(&program->status);
 }
 
-static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
+static int check_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
 {
-    GPURegistry *registry = ctx->registry;
-
     if (kernel->struct_size < sizeof(*kernel) || !kernel->name || kernel->nb_variants < 1 ||
         kernel->nb_variants > MAX_VARIANTS) {
         av_log(ctx, AV_LOG_ERROR, "A kernel needs its struct_size, a name and 1 to %d variants.\n",
                MAX_VARIANTS);
         return AVERROR(EINVAL);
     }
+    return 0;
+}
+
+static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
+{
+    GPURegistry *registry = ctx->registry;
+
+    if (check_kernel(ctx, kernel) < 0)
+        return AVERROR(EINVAL);
     for (int variant = 0; variant < kernel->nb_variants; variant++) {
         AVGPUProgram *program = find(registry, kernel->name, variant);
 
@@ -181,6 +190,69 @@ int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)
     return ret;
 }
 
+static size_t text_size(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
+static void *append(uint8_t **end, const void *data, size_t size)
+{
+    *end += size;
+    return size ? memcpy(*end - size, data, size) : NULL;
+}
+
+/** The copy lies in one block with its code. @param size receives the size of that code */
+static AVGPUKernel *copy_kernel(const AVGPUKernel *kernel, size_t *size)
+{
+    const size_t spirv_size = kernel->spirv ? kernel->spirv_size : 0;
+    AVGPUKernel *copy;
+    uint8_t *end;
+
+    *size = spirv_size + text_size(kernel->name) + text_size(kernel->opencl_source) +
+            text_size(kernel->glsl_source);
+    if (!(copy = av_malloc(sizeof(*copy) + *size)))
+        return NULL;
+    end                 = (uint8_t *)(copy + 1);
+    *copy               = *kernel;
+    copy->struct_size   = sizeof(*copy) + *size;
+    copy->spirv         = append(&end, kernel->spirv, spirv_size);
+    copy->name          = append(&end, kernel->name, text_size(kernel->name));
+    copy->opencl_source = append(&end, kernel->opencl_source, text_size(kernel->opencl_source));
+    copy->glsl_source   = append(&end, kernel->glsl_source, text_size(kernel->glsl_source));
+    return copy;
+}
+
+int av_gpu_register_copy(AVGPUContext *ctx, const AVGPUKernel *kernel)
+{
+    GPURegistry *registry      = ctx->registry;
+    const AVGPUKernel *kept[2] = { NULL };
+    AVGPUKernel *copy;
+    size_t size;
+    int ret;
+
+    if ((ret = check_kernel(ctx, kernel)) < 0)
+        return ret;
+    if (!(copy = copy_kernel(kernel, &size)))
+        return AVERROR(ENOMEM);
+
+    ff_mutex_lock(&registry->lock);
+    for (int i = 0; i < registry->nb_copies && !*kept; i++) {
+        const AVGPUKernel *other = registry->copies[i];
+
+        if (other->struct_size == copy->struct_size && other->nb_variants == copy->nb_variants &&
+            !memcmp(other + 1, copy + 1, size))
+            *kept = other;
+    }
+    if (!*kept &&
+        (ret = av_dynarray_add_nofree(&registry->copies, &registry->nb_copies, copy)) >= 0)
+        *kept = copy;
+    ff_mutex_unlock(&registry->lock);
+
+    if (*kept != copy)
+        av_free(copy);
+    return ret < 0 ? ret : av_gpu_register(ctx, kept);
+}
+
 int ff_gpu_registry_init(AVGPUContext *ctx)
 {
     if (!(ctx->registry = av_mallocz(sizeof(*ctx->registry))))
@@ -207,6 +279,9 @@ void ff_gpu_registry_free(AVGPUContext *ctx)
         registry->programs = program->next;
         av_free(program);
     }
+    while (registry->nb_copies)
+        av_free(registry->copies[--registry->nb_copies]);
+    av_free(registry->copies);
     ff_cond_destroy(&registry->build_ended);
     ff_mutex_destroy(&registry->lock);
     av_freep(&ctx->registry);

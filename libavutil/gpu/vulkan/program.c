@@ -1,7 +1,10 @@
 /* Vulkan pipelines. Each is made through a pipeline cache of its own, whose data is its binary.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <string.h>
+
 #include "libavutil/error.h"
+#include "libavutil/intreadwrite.h"
 #include "libavutil/mem.h"
 #include "vulkan.h"
 
@@ -51,7 +54,7 @@ static AVBufferRef *read_cache(const Vulkan *vk, VkPipelineCache cache)
     return binary;
 }
 
-int ff_gpu_vk_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+static int build_from_spirv(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
                             AVBufferRef **binary, void **handle, AVBPrint *message)
 {
     const Vulkan *vk                      = dev->priv;
@@ -99,6 +102,50 @@ int ff_gpu_vk_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int varia
     vk->DestroyPipelineCache(vk->device, cache, NULL);
     vk->DestroyShaderModule(vk->device, info.stage.module, NULL);
     return result == VK_SUCCESS ? 0 : AVERROR_EXTERNAL;
+}
+
+/** The binary of a GLSL kernel is the size of its SPIR-V, that, and then the pipeline cache's data.
+ */
+static int build_from_glsl(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                           AVBufferRef **binary, void **handle, AVBPrint *message)
+{
+    AVBufferRef *spirv = NULL, *pipeline = NULL;
+    AVGPUKernel compiled = *kernel;
+    int ret;
+
+    if (!*binary) {
+        if ((ret = ff_gpu_vk_compile(kernel, &spirv, message)) < 0)
+            return ret;
+        compiled.spirv      = (const uint32_t *)spirv->data;
+        compiled.spirv_size = spirv->size;
+    } else {
+        if ((*binary)->size < 4 ||
+            (compiled.spirv_size = AV_RN32((*binary)->data)) > (*binary)->size - 4)
+            return AVERROR_INVALIDDATA;
+        if (!(pipeline = av_buffer_ref(*binary)))
+            return AVERROR(ENOMEM);
+        compiled.spirv = (const uint32_t *)(pipeline->data + 4);
+        pipeline->data += 4 + compiled.spirv_size;
+        pipeline->size -= 4 + compiled.spirv_size;
+    }
+
+    ret = build_from_spirv(dev, &compiled, variant, &pipeline, handle, message);
+    if (ret >= 0 && spirv && pipeline &&
+        (*binary = av_buffer_alloc(4 + spirv->size + pipeline->size))) {
+        AV_WN32((*binary)->data, spirv->size);
+        memcpy((*binary)->data + 4, spirv->data, spirv->size);
+        memcpy((*binary)->data + 4 + spirv->size, pipeline->data, pipeline->size);
+    }
+    av_buffer_unref(&spirv);
+    av_buffer_unref(&pipeline);
+    return ret;
+}
+
+int ff_gpu_vk_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
+                            AVBufferRef **binary, void **handle, AVBPrint *message)
+{
+    return (!kernel->spirv && kernel->glsl_source ? build_from_glsl : build_from_spirv)(
+        dev, kernel, variant, binary, handle, message);
 }
 
 void ff_gpu_vk_program_free(GPUDevice *dev, void *handle)

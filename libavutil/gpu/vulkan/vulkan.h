@@ -79,6 +79,9 @@ const char *ff_gpu_vk_result_name(VkResult result);
 /** Make the host's writes visible to the device, or the other way round. */
 int ff_gpu_vk_sync_mapping(GPUDevice *dev, const GPUAllocation *allocation, int to_device);
 
+/** Turn the GLSL source of a kernel into SPIR-V. Failures go into message. */
+int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *message);
+
 /* The members of GPUBackend. */
 int ff_gpu_vk_probe(GPUDevice *dev);
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation);
