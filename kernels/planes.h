@@ -42,6 +42,11 @@ FUNCTION Place locate(Planes planes, int rows)
     return at;
 }
 
+/* A loop over an invocation's rows in a tile of TILE_ROWS. It sets row, and y in the plane. */
+#define FOR_OWN_ROWS(at, row, y)                                                                   \
+    for (int row = LOCAL_Y * (TILE_ROWS / GROUP_ROWS), y = (at).top + row;                         \
+         row < (LOCAL_Y + 1) * (TILE_ROWS / GROUP_ROWS) && is_inside(at, y); row++, y++)
+
 FUNCTION bool is_inside(Place at, int y)
 {
     return at.quad < quads_in(at.plane) && y < at.plane.height;

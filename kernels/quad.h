@@ -52,3 +52,9 @@ FUNCTION int4 slide(int4 left, int4 middle, int4 right, int n)
            : k == 3 ? INT4(a.w, b.x, b.y, b.z)
                     : b;
 }
+
+/* Where a quad lies in a buffer that is laid out like its frame, but has a word for each sample. */
+FUNCTION int widened_quad(Plane plane, int log2_bytes, int quad, int y)
+{
+    return ((plane.offset + y * plane.stride) >> log2_bytes) + quad;
+}

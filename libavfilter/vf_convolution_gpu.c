@@ -17,7 +17,6 @@ typedef struct ConvolutionGPU {
     int shape[4];
 
     ConvolutionParams params;
-    AVBufferRef *weights;
 } ConvolutionGPU;
 
 #define OFFSET(field) offsetof(ConvolutionGPU, field)
@@ -103,28 +102,25 @@ static int apply_options(AVFilterContext *ctx)
     int32_t weights[4][CONVOLUTION_MAX_WEIGHTS] = { { 0 } };
     ConvolutionGPU *s                           = ctx->priv;
     ConvolutionParams params                    = { .peak = ff_gpu_peak(ctx->inputs[0]->format) };
-    AVBufferRef *buffer;
     int ret;
 
     for (int i = 0; i < 4; i++)
         if ((ret = parse_plane(ctx, i, weights[i], &params.matrices[i])) < 0)
             return ret;
-    if ((ret = av_gpu_buffer_create(s->twin.gpu, weights, sizeof(weights), &buffer)) < 0)
+    if ((ret = ff_gpu_set_table(&s->twin, weights, sizeof(weights))) < 0)
         return ret;
-    av_buffer_unref(&s->weights);
-    s->weights = buffer;
-    s->params  = params;
+    s->params = params;
     return 0;
 }
 
 static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 {
     ConvolutionGPU *s            = ctx->priv;
-    AVBufferRef *const inputs[2] = { in->buf[0], s->weights };
+    AVBufferRef *const inputs[2] = { in->buf[0], s->twin.table };
 
     s->params.planes = ff_gpu_planes(in);
     return ff_gpu_run_planes(s->twin.programs[0], inputs, 2, out->buf, 1, &s->params.planes,
-                             sizeof(s->params), CONVOLUTION_ROWS);
+                             sizeof(s->params), TILE_ROWS);
 }
 
 static int config_output(AVFilterLink *outlink)
@@ -134,25 +130,17 @@ static int config_output(AVFilterLink *outlink)
 
     twin->render        = render;
     twin->apply_options = apply_options;
-    return ff_gpu_configure(ctx, "convolution", ff_gpu_is_wide(outlink->format));
-}
-
-static av_cold void uninit(AVFilterContext *ctx)
-{
-    av_buffer_unref(&((ConvolutionGPU *)ctx->priv)->weights);
-    ff_gpu_uninit(ctx);
+    return ff_gpu_configure(ctx, "convolution", ff_gpu_log2_bytes(outlink->format));
 }
 
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_convolution_gpu = {
-    .p.name          = "convolution_gpu",
-    .p.description   = NULL_IF_CONFIG_SMALL("Apply a matrix as convolution does, on a GPU."),
+    GPU_FILTER(convolution, "Apply a matrix as convolution does, on a GPU."),
     .p.priv_class    = &convolution_gpu_class,
     .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(ConvolutionGPU),
-    .uninit          = uninit,
-    .activate        = ff_gpu_activate,
+    .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,
     FILTER_INPUTS(ff_gpu_default_input),
     FILTER_OUTPUTS(outputs),

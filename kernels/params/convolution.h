@@ -5,7 +5,6 @@
 
 #include "plane.h"
 
-#define CONVOLUTION_ROWS        16 /* of a workgroup's tile */
 #define CONVOLUTION_MAX_WEIGHTS 49
 
 #define SHAPE_SQUARE 0

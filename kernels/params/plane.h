@@ -25,6 +25,8 @@ STRUCT(Plane)
 /* Kernels that need no tile of another shape run workgroups of so many quads by so many rows. */
 #define GROUP_QUADS 32
 #define GROUP_ROWS  4
+/* The rows of a tile in which each invocation takes several. */
+#define TILE_ROWS 16
 
 /* A frame's planes, which follow each other in its buffer. */
 STRUCT(Planes)

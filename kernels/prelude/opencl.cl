@@ -9,11 +9,14 @@
 #define splat(x)         ((int4)(x))
 #define to_int4(v)       convert_int4(v)
 #define to_float4(v)     convert_float4(v)
+#define float_bits(v)    as_int4(v)
+#define from_bits(v)     as_float4(v)
+#define round_even(v)    rint(v)
 
 #define absolute(v)           as_int4(abs(v))
 #define less(a, b)            ((a) < (b))
 #define choose(when, yes, no) select(no, yes, when)
-#define wrapping_mad(a, b, c) as_int4(as_uint4(a) * (uint)(b) + as_uint4(c))
+#define wrapping_mad(a, b, c) as_int4(as_uint4(a) * as_uint4((int4)(b)) + as_uint4(c))
 
 #define Input  __global const int *restrict
 #define Output __global int *restrict
@@ -26,11 +29,13 @@
 #define store2(b, i, value) (((__global int2 *)(b))[i] = (value))
 #define store4(b, i, value) (((__global int4 *)(b))[i] = (value))
 
-#define unfused_mad(a, b, c) ((a) * (b) + (c))
+#define unfused_mul(a, b)    ((a) * (b))
 #define unfused_add(a, b)    ((a) + (b))
+#define unfused_mad(a, b, c) ((a) * (b) + (c))
 
 #define FUNCTION     static inline __attribute__((always_inline))
 #define STRUCT(name) typedef struct name name; struct name
+#define UNROLLED     _Pragma("unroll")
 #define VARIANTS(count)
 #define WORKGROUP(width, height, tile_quads)                                                       \
     enum { WORKGROUP_WIDTH = width, WORKGROUP_HEIGHT = height, TILE_QUADS = tile_quads };

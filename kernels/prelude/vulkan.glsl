@@ -2,6 +2,7 @@
 /* The kernel dialect, in GLSL. doc/kernels.md describes it.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 #extension GL_GOOGLE_cpp_style_line_directive : require
+#extension GL_EXT_control_flow_attributes : require
 
 #define int2   ivec2
 #define int4   ivec4
@@ -13,6 +14,9 @@
 #define splat(x)         ivec4(x)
 #define to_int4(v)       ivec4(v)
 #define to_float4(v)     vec4(v)
+#define float_bits(v)    floatBitsToInt(v)
+#define from_bits(v)     intBitsToFloat(v)
+#define round_even(v)    roundEven(v)
 
 #define absolute(v)           abs(v)
 #define less(a, b)            lessThan(a, b)
@@ -40,20 +44,15 @@ void store(Output b, int i, int value) { WRITE(words) }
 void store2(Output b, int i, ivec2 value) { WRITE(pairs) }
 void store4(Output b, int i, ivec4 value) { WRITE(quads) }
 
-vec4 unfused_mad(vec4 a, float b, vec4 c)
-{
-    precise vec4 result = a * b + c;
-    return result;
-}
-
-vec4 unfused_add(vec4 a, float b)
-{
-    precise vec4 result = a + b;
-    return result;
-}
+vec4 precise_mul(vec4 a, vec4 b) { precise vec4 result = a * b; return result; }
+vec4 precise_add(vec4 a, vec4 b) { precise vec4 result = a + b; return result; }
+#define unfused_mul(a, b)    precise_mul(a, vec4(b))
+#define unfused_add(a, b)    precise_add(a, vec4(b))
+#define unfused_mad(a, b, c) unfused_add(unfused_mul(a, b), c)
 
 #define FUNCTION
 #define STRUCT(name) struct name
+#define UNROLLED     [[unroll]]
 #define VARIANTS(count) layout(constant_id = 0) const int VARIANT = 0;
 #define WORKGROUP(width, height, tile_quads)                                                       \
     layout(local_size_x = width, local_size_y = height) in;                                        \
@@ -69,7 +68,7 @@ vec4 unfused_add(vec4 a, float b)
 #define LOCAL_Y  int(gl_LocalInvocationID.y)
 
 #define KERNEL(Params, in0, in1, in2, in3, out0, out1)                                             \
-    layout(push_constant) uniform Parameters { Params pushed; };                                   \
+    layout(push_constant) uniform PushConstants { Params pushed; };                                   \
     void body(Params p, Input in0, Input in1, Input in2, Input in3, Output out0, Output out1,      \
               Tile tile);                                                                          \
     void main() { body(pushed, 0, 1, 2, 3, 4, 5, 0); }                                             \

@@ -4,26 +4,42 @@ include ffbuild/avgpu.mak
 GPU_SCALE_OBJS = $(addprefix gpu/scale/, colour.o exact.o options.o plan.o size.o steps.o)
 
 # The list of twins. ffbuild/graft registers every filter that is named here.
+OBJS-$(CONFIG_AVGBLUR_GPU_FILTER)     += vf_avgblur_gpu.o
 OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_bwdif_gpu.o gpu/fields.o
 OBJS-$(CONFIG_CONVOLUTION_GPU_FILTER) += vf_convolution_gpu.o
+OBJS-$(CONFIG_CROP_GPU_FILTER)        += vf_crop_gpu.o gpu/expressions.o gpu/place.o
+OBJS-$(CONFIG_GBLUR_GPU_FILTER)       += vf_gblur_gpu.o
+OBJS-$(CONFIG_HFLIP_GPU_FILTER)       += vf_flip_gpu.o gpu/place.o
+OBJS-$(CONFIG_KIRSCH_GPU_FILTER)      += vf_edges_gpu.o
+OBJS-$(CONFIG_OVERLAY_GPU_FILTER)     += vf_overlay_gpu.o gpu/expressions.o framesync.o
+OBJS-$(CONFIG_PAD_GPU_FILTER)         += vf_pad_gpu.o gpu/expressions.o gpu/place.o
+OBJS-$(CONFIG_PREWITT_GPU_FILTER)     += vf_edges_gpu.o
+OBJS-$(CONFIG_PROGRAM_GPU_FILTER)     += vf_program_gpu.o gpu/source.o
+OBJS-$(CONFIG_ROBERTS_GPU_FILTER)     += vf_edges_gpu.o
 OBJS-$(CONFIG_SCALE_GPU_FILTER)       += vf_scale_gpu.o scale_eval.o framesync.o $(GPU_SCALE_OBJS)
+OBJS-$(CONFIG_SCHARR_GPU_FILTER)      += vf_edges_gpu.o
+OBJS-$(CONFIG_SOBEL_GPU_FILTER)       += vf_edges_gpu.o
+OBJS-$(CONFIG_TRANSPOSE_GPU_FILTER)   += vf_transpose_gpu.o gpu/place.o
+OBJS-$(CONFIG_UNSHARP_GPU_FILTER)     += vf_unsharp_gpu.o
+OBJS-$(CONFIG_VFLIP_GPU_FILTER)       += vf_flip_gpu.o gpu/place.o
 OBJS-$(CONFIG_W3FDIF_GPU_FILTER)      += vf_w3fdif_gpu.o gpu/fields.o
 OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 
 GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
 
 HEADERS += gpu.h
-OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/twin.o
+OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/residency.o gpu/twin.o
 OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
 
-GPU_EMBED = $(AVGPU_ROOT)/ffbuild/embed
+GPU_EMBED   = $(AVGPU_ROOT)/ffbuild/embed
+GPU_HEADERS = $(wildcard $(SRC_PATH)/kernels/*.h $(SRC_PATH)/kernels/*/*)
 
 libavfilter/gpu/embedded/%.c: TAG = KERNEL
 libavfilter/gpu/embedded/%.c: $(SRC_PATH)/kernels/%.kernel $(GPU_EMBED) ffbuild/avgpu.mak \
-        $(wildcard $(SRC_PATH)/kernels/*.h $(SRC_PATH)/kernels/*/*) | libavfilter/gpu/embedded/
+        $(GPU_HEADERS) | libavfilter/gpu/embedded/
 	$(M)$(GPU_EMBED) kernel $< $@ $(AVGPU_VULKAN) $(AVGPU_OPENCL)
 
-libavfilter/gpu/embedded/list.c: $(SRC_PATH)/kernels/. | libavfilter/gpu/embedded/
+libavfilter/gpu/embedded/list.c: $(SRC_PATH)/kernels/. $(GPU_EMBED) $(GPU_HEADERS) | libavfilter/gpu/embedded/
 	$(Q)$(GPU_EMBED) list $@ $(GPU_KERNELS)
 
 .SECONDARY: $(GPU_KERNELS:%=libavfilter/gpu/embedded/%.c)

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 
 #include "libavfilter/filters.h"
-#include "libavfilter/gpu/scale/plan.h"
 #include "libavutil/avstring.h"
 #include "libavutil/mastering_display_metadata.h"
 #include "cases.h"
@@ -38,28 +37,17 @@ const char *case_word(Case *c, const char *list)
     return word;
 }
 
-static int takes(const char *twin, enum AVPixelFormat format)
-{
-    const FFFilter *original = fffilter(avfilter_get_by_name(with_originals(twin)));
-
-    if (!strcmp(twin, "scale_gpu"))
-        return ff_gpu_scale_supports(format);
-    for (const enum AVPixelFormat *f = original->formats.pixels_list; *f != AV_PIX_FMT_NONE; f++)
-        if (*f == format)
-            return 1;
-    return 0;
-}
-
 enum AVPixelFormat case_format(Case *c, const char *twin)
 {
     static const char common[] = "yuv420p yuv422p yuv444p yuv420p10 yuv422p10 yuv444p16 gray nv12 "
                                  "p010 uyvy422 yuyv422 nv24 yuva420p";
+    const enum AVPixelFormat *taken = formats_of(twin);
     enum AVPixelFormat format;
 
     do
         format = case_one_in(c, 30) ? av_get_pix_fmt(case_word(c, common))
                                     : (enum AVPixelFormat)case_below(c, AV_PIX_FMT_NB);
-    while (!av_pix_fmt_desc_get(format) || !takes(twin, format));
+    while (!ff_pixfmt_is_in(format, taken));
     return format;
 }
 
@@ -80,7 +68,7 @@ void case_add(Case *c, const char *format, ...)
     av_strlcat(c->original, with_originals(text), sizeof(c->original));
 }
 
-static void add_timeline(Case *c)
+void case_add_timeline(Case *c)
 {
     if (case_one_in(c, 5))
         case_add(c, ":enable='%s'", case_word(c, "eq(n,2) not(eq(n,1)) lt(n,2) gt(n,1) mod(n,2)"));
@@ -98,7 +86,7 @@ void case_add_deinterlacer(Case *c, const char *twin)
     case_add(c, "%u:", case_below(c, strcmp(twin, "yadif_gpu") ? 2 : 4));
     case_add(c, "%s:", case_word(c, "auto auto tff bff"));
     case_add(c, "%s", case_word(c, "all all interlaced"));
-    add_timeline(c);
+    case_add_timeline(c);
     if (is_w3fdif && case_one_in(c, 3)) {
         av_strlcpy(c->command, case_word(c, "filter mode parity deint"), sizeof(c->command));
         av_strlcpy(c->argument, case_word(c, "0 1"), sizeof(c->argument));
@@ -139,7 +127,7 @@ void case_add_convolution(Case *c)
             add_weights(c, plane, row ? 1 + 2 * (int)case_below(c, 25) : side * side);
     }
     case_add(c, "3bias=0");
-    add_timeline(c);
+    case_add_timeline(c);
     if (case_one_in(c, 4)) {
         av_strlcpy(c->command, "0m", sizeof(c->command));
         make_weights(c, c->argument, sizeof(c->argument), 25);
@@ -169,7 +157,8 @@ static void case_deinterlacer(Case *c, const char *twin)
     /* The originals read outside a plane that has only one row. */
     c->height = case_size(c, (1 << av_pix_fmt_desc_get(c->format)->log2_chroma_h) + 1);
     case_add_deinterlacer(c, twin);
-    if (case_one_in(c, 8)) /* which shows the timestamp of the stream's end */
+    /* fps shows the timestamp of the stream's end, but would fill the gaps of unknown times. */
+    if ((c->timed = case_one_in(c, 8)))
         case_add(c, ",fps=%s", case_word(c, "20 60"));
 }
 
@@ -206,8 +195,9 @@ void case_make(Case *c, unsigned seed)
     c->nb_inputs  = case_between(c, !case_one_in(c, 8), CASE_MAX_INPUTS);
     c->command_at = case_between(c, 0, 3);
     c->matrix     = AVCOL_SPC_UNSPECIFIED;
+    c->target     = "all";
 
-    if ((kind = case_below(c, 20)) < 6) {
+    if ((kind = case_below(c, 36)) < 6) {
         case_deinterlacer(c, case_word(c, "yadif_gpu bwdif_gpu w3fdif_gpu"));
     } else if (kind < 8) {
         c->format = case_format(c, "convolution_gpu");
@@ -220,8 +210,16 @@ void case_make(Case *c, unsigned seed)
         case_scale(c);
     } else if (kind < 17) {
         case_scale_size(c);
-    } else {
+    } else if (kind < 20) {
         case_scale_colour(c);
+    } else if (kind < 25) {
+        case_neighbourhood(c);
+    } else if (kind < 30) {
+        case_geometry(c);
+    } else if (kind < 33) {
+        case_overlay(c);
+    } else {
+        case_graph(c);
     }
 }
 
@@ -252,7 +250,8 @@ void case_inputs(Case *c, AVFrame *frames[CASE_MAX_INPUTS])
 {
     static const AVRational aspects[] = { { 0, 1 }, { 1, 1 }, { 16, 11 }, { 8, 9 } };
     const AVRational aspect           = aspects[case_below(c, FF_ARRAY_ELEMS(aspects))];
-    const int is_hdr = case_one_in(c, 4), untimed = case_one_in(c, 8), mixed = case_one_in(c, 2);
+    const int is_hdr = case_one_in(c, 4), untimed = !c->timed && case_one_in(c, 8),
+              mixed          = case_one_in(c, 2);
     const unsigned side_data = case_below(c, 8), chroma = case_below(c, AVCHROMA_LOC_NB);
     const unsigned still = case_one_in(c, 8);
     int64_t pts          = case_between(c, -5, 50);
@@ -277,8 +276,6 @@ void case_inputs(Case *c, AVFrame *frames[CASE_MAX_INPUTS])
         f->color_primaries     = is_hdr ? AVCOL_PRI_BT2020 : AVCOL_PRI_UNSPECIFIED;
         f->color_trc           = is_hdr ? AVCOL_TRC_SMPTE2084 : AVCOL_TRC_UNSPECIFIED;
         add_side_data(c, f, side_data);
-        if (strstr(c->twin, "fps")) /* which would fill the gaps that unknown times leave */
-            f->pts = pts;
         pts += f->duration;
     }
 }

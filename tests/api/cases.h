@@ -20,8 +20,10 @@ typedef struct Case {
     AVRational time_base, frame_rate;
 
     int nb_inputs;
-    int varying_size; ///< the later frames have another size
-    int command_at;   ///< the command comes before this input
+    int varying_size;   ///< the later frames have another size
+    int timed;          ///< every frame has a timestamp
+    int command_at;     ///< the command comes before this input
+    const char *target; ///< the twin that gets it, or "all"
     char command[16], argument[512];
 
     /** If set, the pixels of a conversion of colour are judged by colour_reference(). */
@@ -40,11 +42,18 @@ int case_size(Case *c, int least);
 /** Add to the graph under test, and, with originals for twins, to the other. */
 void case_add(Case *c, const char *format, ...) av_printf_format(2, 3);
 
+/** Sometimes give the last filter the option enable. */
+void case_add_timeline(Case *c);
+
 /* Each of these appends a filter that works on frames of the case's format and size. */
 void case_add_deinterlacer(Case *c, const char *twin);
 void case_add_convolution(Case *c);
 
 /* Each of these makes a whole case. */
+void case_neighbourhood(Case *c);
+void case_geometry(Case *c);
+void case_overlay(Case *c);
+void case_graph(Case *c);
 void case_scale(Case *c);
 void case_scale_size(Case *c);
 void case_scale_colour(Case *c);

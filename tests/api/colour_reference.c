@@ -40,7 +40,7 @@ static Samples load(const AVFrame *frame, int c)
 {
     Samples s        = new_samples(component_width(frame, c), component_height(frame, c));
     const int exists = c < describe(frame)->nb_components;
-    uint16_t *raw    = exists ? read_component(frame, c) : NULL;
+    uint32_t *raw    = exists ? read_component(frame, c) : NULL;
 
     for (int i = 0; i < s.w * s.h; i++)
         s.v[i] = exists ? raw[i] / codes(frame) : c == 3 ? 1 - 1 / codes(frame) : 0.5;

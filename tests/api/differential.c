@@ -17,7 +17,9 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
     for (int i = 0; i < c->nb_inputs && ret >= 0; i++) {
         /* A refused command must leave the filter working, so the result does not matter. */
         if (*c->command && i == c->command_at)
-            avfilter_graph_send_command(g->graph, "all", c->command, c->argument, NULL, 0, 0);
+            avfilter_graph_send_command(
+                g->graph, description == c->twin ? c->target : with_originals(c->target),
+                c->command, c->argument, NULL, 0, 0);
         ret = graph_push(g, inputs[i]);
     }
     return ret < 0 ? ret : graph_push(g, NULL);
@@ -26,11 +28,11 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
 static const char *check_grey(const AVFrame *frame)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
-    uint16_t *first                = read_component(frame, 0);
+    uint32_t *first                = read_component(frame, 0);
     int coloured                   = 0;
 
     for (int c = 1; c < FFMIN(desc->nb_components, 3); c++) {
-        uint16_t *other = read_component(frame, c);
+        uint32_t *other = read_component(frame, c);
 
         for (int i = 0; i < component_width(frame, c) * component_height(frame, c); i++)
             coloured |= other[i] != (is_rgb(frame) ? first[i] : 1 << (desc->comp[c].depth - 1));
@@ -108,7 +110,7 @@ typedef struct Tally {
 static void add_to_checksum(uint32_t *checksum, const AVFrame *frame)
 {
     for (int c = 0; c < av_pix_fmt_desc_get(frame->format)->nb_components; c++) {
-        uint16_t *samples = read_component(frame, c);
+        uint32_t *samples = read_component(frame, c);
 
         *checksum = av_adler32_update(*checksum, (const uint8_t *)samples,
                                       sizeof(*samples) * component_width(frame, c) *

@@ -3,6 +3,8 @@
 
 #include "libavfilter/buffersink.h"
 #include "libavfilter/buffersrc.h"
+#include "libavfilter/filters.h"
+#include "libavfilter/formats.h"
 #include "libavutil/cpu.h"
 #include "libavutil/mem.h"
 #include "harness.h"
@@ -85,7 +87,8 @@ int graph_push(Graph *g, const AVFrame *frame)
     int ret = av_buffersrc_write_frame(g->source, frame);
 
     g->nb_pushed++;
-    return ret < 0 ? ret : graph_collect(g);
+    /* A graph that has ended may refuse more input, or may not have noticed yet. */
+    return ret < 0 && ret != AVERROR_EOF ? ret : graph_collect(g);
 }
 
 void graph_close(Graph *g)
@@ -106,6 +109,29 @@ const char *with_originals(const char *description)
     while ((suffix = strstr(text, "_gpu")))
         memmove(suffix, suffix + 4, strlen(suffix + 4) + 1);
     return text;
+}
+
+const enum AVPixelFormat *formats_of(const char *name)
+{
+    static enum AVPixelFormat list[AV_PIX_FMT_NB + 1];
+    AVFilterGraph *graph         = avfilter_graph_alloc();
+    AVFilterFormatsConfig cfg[3] = { { 0 } }, *ins[] = { &cfg[0], &cfg[1] }, *outs[] = { &cfg[2] };
+    AVFilterContext *ctx;
+
+    CHECK(graph);
+    graph->nb_threads = 1;
+    CHECK(ctx = avfilter_graph_alloc_filter(graph, avfilter_get_by_name(name), name));
+    CHECK(fffilter(ctx->filter)->formats.query_func2(ctx, ins, outs) >= 0 && cfg->formats);
+    for (unsigned i = 0; i < cfg->formats->nb_formats; i++)
+        list[i] = cfg->formats->formats[i];
+    list[cfg->formats->nb_formats] = AV_PIX_FMT_NONE;
+    for (int i = 0; i < 3; i++) {
+        ff_formats_unref(&cfg[i].formats);
+        ff_formats_unref(&cfg[i].color_spaces);
+        ff_formats_unref(&cfg[i].color_ranges);
+    }
+    avfilter_graph_free(&graph);
+    return list;
 }
 
 void use_plain_c(int on)

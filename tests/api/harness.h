@@ -46,6 +46,9 @@ void graph_close(Graph *g);
 /** Spell a graph of twins with their originals. The result lasts until the next call. */
 const char *with_originals(const char *description);
 
+/** List the formats that a filter takes by default. The result lasts until the next call. */
+const enum AVPixelFormat *formats_of(const char *name);
+
 /** Call this with 1 while originals run: they are the reference only in plain C. libswscale picks
  * some functions once per process, so an original must scale before any twin does. */
 void use_plain_c(int on);
@@ -71,7 +74,7 @@ static inline int is_rgb(const AVFrame *frame)
 int component_width(const AVFrame *frame, int c);
 int component_height(const AVFrame *frame, int c);
 /** Read a component into width * height samples, to be freed with av_free(). */
-uint16_t *read_component(const AVFrame *frame, int c);
+uint32_t *read_component(const AVFrame *frame, int c);
 
 /* These return NULL, or a description of the first difference that lasts until the next call. */
 

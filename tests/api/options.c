@@ -2,7 +2,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavfilter/filters.h"
-#include "libavfilter/formats.h"
 #include "libavfilter/gpu/scale/plan.h"
 #include "libavutil/opt.h"
 #include "harness.h"
@@ -31,7 +30,7 @@ static void compare_classes(const AVClass *twin, const AVClass *original)
     void *a_state = NULL, *b_state = NULL;
     const AVClass *child;
 
-    while ((b = av_opt_next(&original, b))) {
+    while (original && (b = av_opt_next(&original, b))) {
         fprintf(stderr, " %s", b->name);
         compare_option(a = av_opt_next(&twin, a), b);
         if (b->type == AV_OPT_TYPE_CONST)
@@ -52,18 +51,11 @@ static void compare_classes(const AVClass *twin, const AVClass *original)
 
 static void compare_formats(const AVFilter *twin, const enum AVPixelFormat *want)
 {
-    AVFilterGraph *graph     = avfilter_graph_alloc();
-    AVFilterContext *ctx     = avfilter_graph_alloc_filter(graph, twin, "twin");
-    AVFilterFormatsConfig in = { 0 }, out = { 0 }, *ins[] = { &in }, *outs[] = { &out };
+    const enum AVPixelFormat *got = formats_of(twin->name);
 
-    CHECK(ctx && fffilter(twin)->formats.query_func2(ctx, ins, outs) >= 0);
-    CHECK(in.formats && in.formats == out.formats);
-    for (unsigned i = 0; i < in.formats->nb_formats; i++)
-        CHECK(in.formats->formats[i] == want[i]);
-    CHECK(want[in.formats->nb_formats] == AV_PIX_FMT_NONE);
-    ff_formats_unref(&in.formats);
-    ff_formats_unref(&out.formats);
-    avfilter_graph_free(&graph);
+    do
+        CHECK(*got++ == *want);
+    while (*want++ != AV_PIX_FMT_NONE);
 }
 
 static void test_tables(void)
@@ -110,6 +102,15 @@ static void list_scale_yuv(void)
             puts(desc->name);
 }
 
+/** Print those of a twin's formats that libswscale can make from test pictures and read again. */
+static int list_formats(const char *twin)
+{
+    for (const enum AVPixelFormat *format = formats_of(twin); *format != AV_PIX_FMT_NONE; format++)
+        if (sws_test_format(*format, 0) && sws_test_format(*format, 1))
+            puts(av_get_pix_fmt_name(*format));
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -118,5 +119,7 @@ int main(int argc, char **argv)
         { "list-scale-yuv", list_scale_yuv },
     };
 
+    if (argc == 3 && !strcmp(argv[1], "list"))
+        return list_formats(argv[2]);
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);
 }

@@ -5,6 +5,7 @@
 
 #include "libavfilter/buffersink.h"
 #include "libavutil/imgutils.h"
+#include "libavutil/intfloat.h"
 #include "libavutil/mem.h"
 #include "harness.h"
 
@@ -22,15 +23,16 @@ int component_height(const AVFrame *frame, int c)
     return AV_CEIL_RSHIFT(frame->height, shift);
 }
 
-uint16_t *read_component(const AVFrame *frame, int c)
+uint32_t *read_component(const AVFrame *frame, int c)
 {
     const int w = component_width(frame, c), h = component_height(frame, c);
-    uint16_t *samples = av_calloc((size_t)w * h, sizeof(*samples));
+    uint32_t *samples = av_calloc((size_t)w * h, sizeof(*samples));
 
     CHECK(samples);
     for (int y = 0; y < h; y++)
-        av_read_image_line(samples + (ptrdiff_t)y * w, (const uint8_t **)frame->data,
-                           frame->linesize, av_pix_fmt_desc_get(frame->format), 0, y, c, w, 0);
+        av_read_image_line2(samples + (ptrdiff_t)y * w, (const uint8_t **)frame->data,
+                            frame->linesize, av_pix_fmt_desc_get(frame->format), 0, y, c, w, 0,
+                            sizeof(*samples));
     return samples;
 }
 
@@ -46,7 +48,7 @@ static unsigned hash(unsigned a, unsigned b)
 static unsigned make_sample(const AVPixFmtDescriptor *desc, enum Content content, unsigned seed,
                             unsigned c, unsigned x, unsigned y)
 {
-    const unsigned peak = (1U << desc->comp[c].depth) - 1, middle = peak / 2 + 1;
+    const unsigned peak = (1U << FFMIN(desc->comp[c].depth, 16)) - 1, middle = peak / 2 + 1;
     const int rgb        = (desc->flags & AV_PIX_FMT_FLAG_RGB) != 0;
     const unsigned place = hash(x, y);
 
@@ -67,7 +69,7 @@ static unsigned make_sample(const AVPixFmtDescriptor *desc, enum Content content
 AVFrame *make_frame(enum AVPixelFormat format, int w, int h, enum Content content, unsigned seed)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
-    uint16_t *row                  = av_calloc(w, sizeof(*row));
+    uint32_t *row                  = av_calloc(w, sizeof(*row));
     AVFrame *frame                 = av_frame_alloc();
 
     CHECK(frame && row);
@@ -78,10 +80,13 @@ AVFrame *make_frame(enum AVPixelFormat format, int w, int h, enum Content conten
     memset(frame->buf[0]->data, 0, frame->buf[0]->size);
     for (int c = 0; c < desc->nb_components; c++) {
         for (int y = 0; y < component_height(frame, c); y++) {
-            for (int x = 0; x < component_width(frame, c); x++)
+            for (int x = 0; x < component_width(frame, c); x++) {
                 row[x] = make_sample(desc, content, seed, c, x, y);
-            av_write_image_line(row, frame->data, frame->linesize, desc, 0, y, c,
-                                component_width(frame, c));
+                if (desc->comp[c].depth > 16) /* off zero, as devices may flush denormals */
+                    row[x] = av_float2int(0.01F + (float)row[x] / 65535);
+            }
+            av_write_image_line2(row, frame->data, frame->linesize, desc, 0, y, c,
+                                 component_width(frame, c), sizeof(*row));
         }
     }
     av_free(row);
@@ -90,7 +95,7 @@ AVFrame *make_frame(enum AVPixelFormat format, int w, int h, enum Content conten
 
 AVFrame *scatter_frame(const AVFrame *frame, AVLFG *rng)
 {
-    const int unit = av_pix_fmt_desc_get(frame->format)->comp[0].depth > 8 ? 2 : 1;
+    const int unit = (av_pix_fmt_desc_get(frame->format)->comp[0].depth + 7) / 8;
     AVFrame *copy  = av_frame_alloc();
 
     CHECK(copy && av_frame_copy_props(copy, frame) >= 0);
@@ -123,11 +128,11 @@ const char *compare_pixels(const AVFrame *got, const AVFrame *want, int toleranc
 
     for (int c = 0; !result && c < av_pix_fmt_desc_get(got->format)->nb_components; c++) {
         const int w = component_width(got, c), pitch = component_width(want, c);
-        uint16_t *a = read_component(got, c), *b = read_component(want, c);
+        uint32_t *a = read_component(got, c), *b = read_component(want, c);
 
         for (int i = 0; !result && i < w * component_height(got, c); i++) {
-            if (abs(a[i] - b[i / w * pitch + i % w]) > tolerance) {
-                snprintf(difference, sizeof(difference), "component %d at %d,%d is %d, not %d", c,
+            if (llabs((long long)a[i] - b[i / w * pitch + i % w]) > tolerance) {
+                snprintf(difference, sizeof(difference), "component %d at %d,%d is %u, not %u", c,
                          i % w, i / w, a[i], b[i / w * pitch + i % w]);
                 result = difference;
             }

@@ -63,3 +63,30 @@ peer scale_cuda cuda "$up,$(ladder scale_cuda "interp_algo=lanczos,$down")"
 
 job transcode-1080 mpeg2 yuv420p "$CHAIN"
 chain_peers
+
+# one_filter NAME OPTIONS [API...]: a twin at 2160p, and its namesakes on those APIs.
+one_filter() {
+    stem=$1 options=${2:+=$2} && shift 2
+    job "$stem-2160" 3840x2160 yuv420p "${stem}_gpu$options"
+    for api; do peer "${stem}_$api" "$api" "$up,${stem}_$api$options,$down"; done
+}
+
+one_filter unsharp '' opencl
+one_filter avgblur sizeX=3:sizeY=3 opencl vulkan
+one_filter gblur sigma=2 vulkan
+one_filter sobel '' opencl
+one_filter prewitt '' opencl
+one_filter roberts '' opencl
+one_filter scharr ''
+one_filter kirsch ''
+one_filter transpose dir=clock cuda opencl vulkan
+one_filter hflip '' vulkan
+one_filter vflip '' vulkan
+one_filter crop 2880:2160
+one_filter pad w=4096:h=2304:x=128:y=72 cuda opencl
+
+LOGO=testsrc2=s=960x540:d=0.04:alpha=160,format=yuva420p
+job overlay-2160 3840x2160 yuv420p "null[a];${LOGO}[b];[a][b]overlay_gpu=x=80:y=80" 1
+for api in cuda opencl vulkan; do
+    peer "overlay_$api" "$api" "${up}[a];$LOGO,${up}[b];[a][b]overlay_$api=x=80:y=80,$down"
+done

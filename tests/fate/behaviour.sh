@@ -100,7 +100,7 @@ trace_file() {
 
 option_tables() {
     run tests/gpu/api/options tables | sort >"$scratch/checked"
-    ./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ { print $2 }' | sort | diff - "$scratch/checked" &&
+    ./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }' | sort | diff - "$scratch/checked" &&
         expect "$scratch/checked" scale_gpu
 }
 

@@ -18,7 +18,17 @@ woven() {
 
 main_chain() {
     woven yuv420p "$CHAIN" || return
-    [ "$gen" != no ] || expect "$log" 'uploads=6 downloads=12 ' 'async_depth=[2-9]'
+    [ "$gen" != no ] || expect "$log" 'uploads=6 downloads=12 ' 'async_depth=([2-9]|1[0-9])'
+}
+
+# A whole pipeline with a logo needs one upload for each input frame, and one for the logo.
+broadcast_chain() {
+    graph="testsrc2=s=96x40:d=0.04:alpha=160,format=yuva420p[logo];trim=end_frame=6,$WEAVE"
+    graph="$graph,scale=1920:1080:flags=neighbor+accurate_rnd+bitexact,format=yuv420p,bwdif_gpu"
+    graph="$graph,crop_gpu=1440:1080,scale_gpu=960:720:flags=bicubic,unsharp_gpu,pad_gpu=1280:720:-1:-1"
+    framecrc "$VSYNTH" "$EXACT" -fps_mode passthrough \
+        -filter_complex "${graph}[main];[main][logo]overlay_gpu=W-w-180:20+2*n" || return
+    [ "$gen" != no ] || expect "$log" 'uploads=4 downloads=6 ' 'async_depth=([2-9]|1[0-9])'
 }
 
 scale_algorithms() {
@@ -97,6 +107,14 @@ crop_scale_vflip() {
     printf '%s' "null,null,$2=iw-200:ih-200:200:200,$2=iw-20:ih-20:20:20,$square,$1=w=250:h=250," \
         "$3,$3,null,$square,$cut,$3,$square,null,$3,$cut,null"
 }
+
+# upstream_overlay GRAPH [OPTION...]: one of FFmpeg's tests/filtergraphs, with the twin.
+upstream_overlay() {
+    sed 's/overlay=/overlay_gpu=/' "tests/filtergraphs/$1" >"$scratch/graph" && shift
+    framecrc -auto_conversion_filters "$VSYNTH" "$@" -/filter_complex "$scratch/graph"
+}
+
+overlay_like_yuv420() { upstream_overlay "$1" >"$scratch/out" && diff "$scratch/out" tests/ref/fate/filter-overlay_yuv420 >&2; }
 
 # pixfmts_rows FILTER ARGUMENTS FORMAT...: those rows of FFmpeg's pixfmts-FILTER, with the twin.
 pixfmts_rows() {

@@ -16,27 +16,54 @@ GPU_REF.convolution-7x7   = woven yuv444p16 "convolution_gpu=$$(ones 49):$$(ones
 GPU_REF.scale-algorithms  = scale_algorithms
 GPU_REF.scale-nv12        = woven yuv422p10 scale_gpu=200:-2:flags=bicubic,format=nv12
 GPU_REF.scale-unsupported = unsupported_formats
+GPU_REF.broadcast         = broadcast_chain
 GPU_REF.rebuild           = rebuilds
 GPU_REF.live              = live_input
 
 # Compared with FFmpeg's own tests/ref/fate/filter-NAME.
-GPU_CROP                      = crop=iw-100:ih-100:100:100
+GPU_CROP                      = crop_gpu=iw-100:ih-100:100:100
 GPU_UPSTREAM.scale200         = as_upstream video_filter scale_gpu=w=200:h=200
 GPU_UPSTREAM.scale500         = as_upstream video_filter scale_gpu=w=500:h=500
 GPU_UPSTREAM.crop_scale       = as_upstream video_filter $(GPU_CROP),scale_gpu=w=400:h=-1
-GPU_UPSTREAM.crop_scale_vflip = as_upstream video_filter $$(crop_scale_vflip scale_gpu crop vflip)
+GPU_UPSTREAM.crop_scale_vflip = as_upstream video_filter $$(crop_scale_vflip scale_gpu crop_gpu vflip_gpu)
 GPU_UPSTREAM.scalechroma      = framecrc -flags bitexact -s 352x288 -pix_fmt yuv444p \
     -i tests/data/vsynth1.yuv -pix_fmt yuv420p -sws_flags +bitexact -vf scale_gpu=out_chroma_loc=bottomleft
+GPU_UPSTREAM.crop             = as_upstream video_filter $(GPU_CROP)
+GPU_UPSTREAM.crop_vflip       = as_upstream video_filter $(GPU_CROP),vflip_gpu
+GPU_UPSTREAM.vflip            = as_upstream video_filter vflip_gpu
+GPU_UPSTREAM.vflip_crop       = as_upstream video_filter vflip_gpu,$(GPU_CROP)
+GPU_UPSTREAM.vflip_vflip      = as_upstream video_filter vflip_gpu,vflip_gpu
+GPU_UPSTREAM.pad              = as_upstream video_filter "pad_gpu=iw*1.5:ih*1.5:iw*0.3:ih*0.2"
+GPU_UPSTREAM.transpose        = framecrc $$VSYNTH -vf transpose_gpu
+GPU_UPSTREAM.feedback-hflip   = framecrc -f lavfi -i testsrc2=d=1 \
+    -vf "[in][hflipin]feedback=x=0:y=0:w=100:h=100[out][hflipout];[hflipout]hflip_gpu[hflipin]"
+GPU_UPSTREAM.unsharp          = framecrc $$VSYNTH -vf unsharp_gpu=11:11:-1.5:11:11:-1.5
+GPU_UPSTREAM.unsharp-yuv420p10 = framecrc -pix_fmt yuv420p10le -flags +bitexact $$EXACT \
+    -lavfi testsrc2=r=2:d=10,scale,format=yuv420p10,unsharp_gpu=11:11:-1.5:11:11:-1.5,scale
+GPU_UPSTREAM.overlay          = upstream_overlay overlay $$VSYNTH
+$(foreach F, rgb yuv420 yuv422 yuv444, $(eval GPU_UPSTREAM.overlay_$F = upstream_overlay overlay_$F))
+$(foreach F, nv12 nv21, $(eval GPU_SELF.overlay_$F = overlay_like_yuv420 overlay_$F))
+$(foreach F, yuv420p10 yuv422p10 yuv444p10, \
+    $(eval GPU_UPSTREAM.overlay_$F = upstream_overlay overlay_$F -pix_fmt $Fle -frames:v 3))
 
 # These judge for themselves.
 GPU_SELF.pixfmts-scale = pixfmts_rows scale 200:100 $$(run $(GPU_API)/options list-scale-yuv)
-GPU_SELF.differential  = run $(GPU_API)/differential 1 3000
+GPU_SELF.pixfmts-crop  = pixfmts_rows crop 100:100:100:100 $$(run $(GPU_API)/options list crop_gpu)
+GPU_SELF.pixfmts-pad   = pixfmts_rows pad 500:400:20:20 $$(run $(GPU_API)/options list pad_gpu)
+$(foreach F, hflip vflip transpose, \
+    $(eval GPU_SELF.pixfmts-$F = pixfmts_rows $F "" $$$$(run $(GPU_API)/options list $F_gpu)))
+GPU_SELF.differential  = run $(GPU_API)/differential 1 4000
 GPU_SELF.cache         = program_cache
 GPU_SELF.no-driver     = no_driver
 GPU_SELF.refusals      = refusals
+GPU_SELF.program-examples = program_examples $(AVGPU_ROOT)/doc/examples
+GPU_SELF.program-cache = program_in_cache $(AVGPU_ROOT)/doc/examples
+GPU_SELF.program-errors = program_errors $(AVGPU_ROOT)/doc/examples
 GPU_SELF.trace         = trace_file
 $(foreach T, push-pull holding depth commands late-command outliving pinned-limit two-graphs size-change \
              cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+$(foreach T, harmless mixed-branches ladder repeats unequal-branches, \
+             $(eval GPU_SELF.residency-$T = run $(GPU_API)/residency $T))
 $(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \
              $(eval GPU_SELF.context-$T = run $(GPU_API)/context $T))
 
