@@ -35,7 +35,7 @@
 
 #define FUNCTION     static inline __attribute__((always_inline))
 #define STRUCT(name) typedef struct name name; struct name
-#define UNROLLED     _Pragma("unroll")
+#define FOR_UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define VARIANTS(count)
 #define WORKGROUP(width, height, tile_quads)                                                       \
     enum { WORKGROUP_WIDTH = width, WORKGROUP_HEIGHT = height, TILE_QUADS = tile_quads };

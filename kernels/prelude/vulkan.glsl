@@ -52,7 +52,7 @@ vec4 precise_add(vec4 a, vec4 b) { precise vec4 result = a + b; return result; }
 
 #define FUNCTION
 #define STRUCT(name) struct name
-#define UNROLLED     [[unroll]]
+#define FOR_UNROLLED(i, count) [[unroll]] for (int i = 0; i < (count); i++)
 #define VARIANTS(count) layout(constant_id = 0) const int VARIANT = 0;
 #define WORKGROUP(width, height, tile_quads)                                                       \
     layout(local_size_x = width, local_size_y = height) in;                                        \

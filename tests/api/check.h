@@ -10,7 +10,8 @@
     do {                                                                                           \
         if (!(condition)) {                                                                        \
             fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);                \
-            exit(1);                                                                               \
+            fflush(NULL);                                                                          \
+            _Exit(1); /* exit() would unload drivers that are at work */                           \
         }                                                                                          \
     } while (0)
 
