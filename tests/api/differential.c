@@ -7,7 +7,9 @@
 #include "libavutil/mem.h"
 #include "cases.h"
 
-static int run(Graph *g, const Case *c, const char *description, AVFrame *const *inputs)
+/** @param refused NULL to leave the command out; otherwise it receives whether that was refused */
+static int run(Graph *g, const Case *c, const char *description, AVFrame *const *inputs,
+               int *refused)
 {
     int ret;
 
@@ -15,11 +17,12 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
     g->frame_rate = c->frame_rate;
     ret           = graph_open(g, description, inputs[0]);
     for (int i = 0; i < c->nb_inputs && ret >= 0; i++) {
-        /* A refused command must leave the filter working, so the result does not matter. */
-        if (*c->command && i == c->command_at)
-            avfilter_graph_send_command(
+        if (refused && *c->command && i == c->command_at) {
+            ret = avfilter_graph_send_command(
                 g->graph, description == c->twin ? c->target : with_originals(c->target),
                 c->command, c->argument, NULL, 0, 0);
+            *refused = ret < 0 && ret != AVERROR(ENOSYS);
+        }
         ret = graph_push(g, inputs[i]);
     }
     return ret < 0 ? ret : graph_push(g, NULL);
@@ -124,7 +127,7 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
     static Graph twin, original;
     AVFrame *inputs[CASE_MAX_INPUTS] = { NULL }, *scattered[CASE_MAX_INPUTS] = { NULL };
     const int64_t runs = av_gpu_total(gpu, AV_GPU_TOTAL_RUNS);
-    int twin_result, original_result;
+    int twin_result, original_result, twin_refused = 0, original_refused = 0;
     const char *found = NULL;
     Case c;
 
@@ -135,13 +138,20 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
                                                 : av_frame_clone(inputs[i]));
 
     use_plain_c(1);
-    original_result = run(&original, &c, c.original, inputs);
+    original_result = run(&original, &c, c.original, inputs, &original_refused);
+    /* A refused command must change nothing. Some leave the original broken. */
+    if (original_refused) {
+        graph_close(&original);
+        original_result = run(&original, &c, c.original, inputs, NULL);
+    }
     use_plain_c(0);
     twin.holding = case_one_in(&c, 2);
-    twin_result  = run(&twin, &c, c.twin, scattered);
+    twin_result  = run(&twin, &c, c.twin, scattered, &twin_refused);
 
     if ((twin_result < 0) != (original_result < 0))
         found = twin_result < 0 ? "only the twin fails" : "only the original fails";
+    else if (twin_result >= 0 && twin_refused != original_refused)
+        found = "only one refuses the command";
     else if (twin_result >= 0)
         found = compare(&c, &twin, &original, inputs);
     if (found)

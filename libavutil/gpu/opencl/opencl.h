@@ -9,7 +9,8 @@
 
 #include "libavutil/gpu/backend.h"
 
-#define OPENCL_BUILD_OPTIONS "-cl-std=CL1.2"
+/** Without -w, some drivers count their warnings aloud on the standard error. */
+#define OPENCL_BUILD_OPTIONS "-cl-std=CL1.2 -w"
 
 /* clang-format off */
 #define OPENCL_FUNCTIONS(F)                                                                        \

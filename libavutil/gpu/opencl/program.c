@@ -2,7 +2,10 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
 #include "opencl.h"
@@ -13,7 +16,42 @@ static int failed(AVBPrint *message, const char *function, cl_int status)
     return AVERROR_EXTERNAL;
 }
 
-static void add_build_log(const OpenCL *cl, cl_program program, AVBPrint *message)
+/** Print the file and the line that a line of the source stands for, by its #line directives. */
+static void add_place(AVBPrint *message, const char *source, long wanted)
+{
+    const char *file = "prelude", *rest;
+    long line        = 1;
+
+    for (; --wanted > 0 && source; source = strchr(source, '\n'), source += source != NULL) {
+        char *end;
+
+        if (!av_strstart(source, "#line ", &rest)) {
+            line++;
+            continue;
+        }
+        line = strtol(rest, &end, 10);
+        av_strstart(end, " \"", &file);
+    }
+    av_bprintf(message, "%.*s:%ld", (int)strcspn(file, "\"\n"), file, line);
+}
+
+/** Some compilers ignore #line, and count the lines of the whole source. */
+static void add_with_places(AVBPrint *message, const char *log, const char *source)
+{
+    static const char whole[] = "<kernel>:";
+
+    for (const char *found; (found = strstr(log, whole));) {
+        char *end;
+
+        av_bprint_append_data(message, log, found - log);
+        add_place(message, source, strtol(found + strlen(whole), &end, 10));
+        log = end;
+    }
+    av_bprintf(message, "%s\n", log);
+}
+
+static void add_build_log(const OpenCL *cl, cl_program program, const char *source,
+                          AVBPrint *message)
 {
     size_t size = 0;
     char *text;
@@ -22,7 +60,7 @@ static void add_build_log(const OpenCL *cl, cl_program program, AVBPrint *messag
     if ((text = av_mallocz(size + 1)) &&
         cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, text, NULL) ==
             CL_SUCCESS)
-        av_bprintf(message, "%s\n", text);
+        add_with_places(message, text, source);
     av_free(text);
 }
 
@@ -91,7 +129,7 @@ int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int varia
 
     snprintf(options, sizeof(options), OPENCL_BUILD_OPTIONS " -DVARIANT=%d", variant);
     if ((status = cl->BuildProgram(p->program, 1, &cl->device, options, NULL, NULL))) {
-        add_build_log(cl, p->program, message);
+        add_build_log(cl, p->program, source, message);
         return failed(message, "clBuildProgram", status);
     }
     if ((ret = create_kernel(cl, p, message)) >= 0 && !*binary)
