@@ -154,7 +154,7 @@ static int filter_frame(AVFilterLink *inlink, AVFrame *in)
     GPUPlacement placement;
     int ret;
 
-    if (s->every_frame && memcmp(&shape, &s->input, sizeof(shape))) {
+    if (s->every_frame && memcmp(&shape, &s->input, sizeof(shape)) != 0) {
         inlink->w                   = shape.w;
         inlink->h                   = shape.h;
         inlink->sample_aspect_ratio = shape.sample_aspect_ratio;

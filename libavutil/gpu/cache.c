@@ -92,7 +92,7 @@ AVBufferRef *ff_gpu_cache_read(const AVGPUProgram *program)
         file.st_size > MAX_BINARY_SIZE || !(binary = av_buffer_alloc(file.st_size - DIGEST_SIZE)) ||
         read(fd, stored, DIGEST_SIZE) != DIGEST_SIZE ||
         read(fd, binary->data, binary->size) != (ssize_t)binary->size ||
-        !checksum(key, binary, actual) || memcmp(stored, actual, DIGEST_SIZE))
+        !checksum(key, binary, actual) || memcmp(stored, actual, DIGEST_SIZE) != 0)
         av_buffer_unref(&binary);
     close(fd);
     return binary;

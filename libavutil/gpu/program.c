@@ -89,7 +89,7 @@ static AVGPUProgram *find(const GPURegistry *registry, const char *name, int var
 {
     AVGPUProgram *program = registry->programs;
 
-    while (program && (program->variant != variant || strcmp(program->kernel->name, name)))
+    while (program && (program->variant != variant || strcmp(program->kernel->name, name) != 0))
         program = program->next;
     return program;
 }

@@ -70,6 +70,8 @@ static const char *compare(const Case *c, const Graph *twin, const Graph *origin
         for (int i = 0; !found && i < got->nb_frames; i++) {
             if (!twin->holding && got->inputs_before[i] > want->inputs_before[i])
                 found = "a frame came later than the original's";
+            else if (*c->weights && !inputs[i])
+                found = "more frames came out than went in";
             else if (*c->weights)
                 found = check_colour(c, got->frames[i], want->frames[i], inputs[i]);
         }
@@ -87,7 +89,7 @@ static void report(const char *program, unsigned seed, const Case *c, AVFrame *c
 
     snprintf(name, sizeof(name), "case-%u.raw", seed);
     CHECK(file = fopen(name, "wb"));
-    for (int i = 0; i < c->nb_inputs; i++)
+    for (int i = 0; i < c->nb_inputs && inputs[i]; i++)
         for (int p = 0; p < av_pix_fmt_count_planes(c->format); p++)
             for (ptrdiff_t y = 0; y < component_height(inputs[i], p); y++)
                 fwrite(inputs[i]->data[p] + y * inputs[i]->linesize[p], 1,

@@ -179,7 +179,7 @@ int main(int argc, char **argv)
 
     if (argc > 2 && !strcmp(argv[1], "start"))
         return measure_start(argv + 2);
-    if (copies < 1 || copies > MAX_COPIES || strcmp(argv[1], "rate") ||
+    if (copies < 1 || copies > MAX_COPIES || strcmp(argv[1], "rate") != 0 ||
         strtod(argv[2], NULL) <= 0) {
         fprintf(stderr, "usage: measure rate SECONDS COPIES COMMAND... | start COMMAND...\n");
         return 2;

@@ -72,9 +72,9 @@ refusals() {
     must_refuse format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p 'not support alphablend'
     must_refuse scale_gpu=in_primaries=bt709:out_primaries=bt2020 'out_primaries.* not convert'
     must_refuse scale_gpu=in_transfer=smpte2084:out_transfer=bt709 'out_transfer.* not convert'
-    (export AVGPU_ASYNC_DEPTH=many && must_refuse yadif_gpu "AVGPU_ASYNC_DEPTH must be .* not 'many'") || return
-    (export AVGPU_PRECOMPILE=yes && must_refuse yadif_gpu "must be 0 or 1, not 'yes'") || return
-    (export AVGPU_TRACE="$scratch/no/folder" && must_refuse yadif_gpu 'Cannot write the trace')
+    with AVGPU_ASYNC_DEPTH=many must_refuse yadif_gpu "AVGPU_ASYNC_DEPTH must be .* not 'many'" || return
+    with AVGPU_PRECOMPILE=yes must_refuse yadif_gpu "must be 0 or 1, not 'yes'" || return
+    with AVGPU_TRACE="$scratch/no/folder" must_refuse yadif_gpu 'Cannot write the trace'
 }
 
 # Every frame shows on every track, and passes the stages in order on the one clock.
@@ -107,11 +107,11 @@ option_tables() {
 validation_layer() {
     export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
         VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
-    (export VK_LOADER_DEBUG=layer && must_filter 64x48 yadif_gpu) >/dev/null || return
+    with VK_LOADER_DEBUG=layer must_filter 64x48 yadif_gpu >/dev/null || return
     grep -q -i 'insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || skip "no validation layer"
     {
         run tests/gpu/api/differential 1 300 && run tests/gpu/api/context ordering &&
-            (export AVGPU_TRACE="$scratch/trace.json" && must_filter 1280x720 "$CHAIN") && cat "$log"
+            with AVGPU_TRACE="$scratch/trace.json" must_filter 1280x720 "$CHAIN" && cat "$log"
     } >"$scratch/said" 2>&1 || fail "$(cat "$scratch/said")"
     ! grep -A 4 -E 'Validation|VUID|SYNC-' "$scratch/said" >&2
 }

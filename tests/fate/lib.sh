@@ -11,6 +11,9 @@ fail() {
     exit 1
 }
 
+# with VARIABLE=VALUE COMMAND...: also for a function.
+with() (export "${1?}" && shift && "$@")
+
 # expect FILE PATTERN...: each extended regular expression must be found.
 expect() {
     expect_in=$1 && shift

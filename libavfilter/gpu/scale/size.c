@@ -27,7 +27,7 @@ static const char *const names[] = {
 
 #define NB_VARIABLES ((int)FF_ARRAY_ELEMS(names) - 1)
 
-static const char *const axis_names[] = { "width", "height" };
+#define AXIS_NAME(axis) ((axis) == SCALE_WIDTH ? "width" : "height")
 
 static int check_variable(AVFilterContext *ctx, const ScaleSize *size, int axis, int variable)
 {
@@ -40,8 +40,8 @@ static int check_variable(AVFilterContext *ctx, const ScaleSize *size, int axis,
     else if ((variable == N || variable == T) && !size->every_frame)
         fault = "that needs eval=frame";
     if (fault)
-        av_log(ctx, AV_LOG_ERROR, "The %s cannot use '%s': %s.\n", axis_names[axis],
-               names[variable], fault);
+        av_log(ctx, AV_LOG_ERROR, "The %s cannot use '%s': %s.\n", AXIS_NAME(axis), names[variable],
+               fault);
     return fault ? AVERROR(EINVAL) : 0;
 }
 
@@ -52,8 +52,7 @@ static int parse(AVFilterContext *ctx, ScaleSize *size, int axis)
                             NULL, 0, ctx);
 
     if (ret < 0) {
-        av_log(ctx, AV_LOG_ERROR, "Cannot parse the %s '%s'.\n", axis_names[axis],
-               size->text[axis]);
+        av_log(ctx, AV_LOG_ERROR, "Cannot parse the %s '%s'.\n", AXIS_NAME(axis), size->text[axis]);
         return ret;
     }
     av_expr_count_vars(size->expression[axis], uses, NB_VARIABLES);
@@ -128,7 +127,7 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *sh
                                             : trunc(av_expr_eval(size->expression[axis], v, NULL));
 
         if (turn && !(fabs(x) <= INT_MAX)) {
-            av_log(ctx, AV_LOG_ERROR, "The %s '%s' gives %g.\n", axis_names[axis], size->text[axis],
+            av_log(ctx, AV_LOG_ERROR, "The %s '%s' gives %g.\n", AXIS_NAME(axis), size->text[axis],
                    x);
             return AVERROR(EINVAL);
         }

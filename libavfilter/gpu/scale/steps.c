@@ -192,7 +192,7 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
         step->output != dst.buffer)
         add_step(s, (Step){ RESAMPLE, { src.buffer } }, dst, &(ResampleParams){ across },
                  sizeof(*params));
-    if (s->error)
+    if (s->error || !s->steps)
         return;
 
     step                          = &s->steps[s->nb_steps - 1];
