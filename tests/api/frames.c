@@ -257,7 +257,9 @@ static void test_size_change(void)
 
 static void test_cropped(void)
 {
-    open_both("crop=51:31:5:7:exact=1,vflip," CHAIN, 1);
+    /* The later ones move pointers about in pinned memory, which is otherwise uploaded as it is. */
+    open_both("crop=51:31:5:7:exact=1,vflip," CHAIN ",crop=30:20:4:4," SHARPEN ",vflip," SHARPEN,
+              1);
     for (int i = 0; i < 4; i++) {
         AVFrame *frame = numbered(64, 48, i);
 
