@@ -31,17 +31,20 @@ function named(job, kind,    name) {
 function ratio(a, b, format) { return a && b ? sprintf(format, a / b) : "-" }
 
 function rates(    j, b, job) {
-    heading("Input frames per second", "Job" per_backend("%") " | Fastest CPU filter | Fastest GPU peer | Bus")
+    heading("Input frames per second", "Job" per_backend("%") " | Fastest CPU filter | Fastest GPU peer" per_backend("Bus, %"))
     for (j = 1; job = jobs[j]; j++) {
         printf "| %s", job
         for (b = 1; b <= backends; b++)
             printf " | %s", with_spread(job, "twin", backend[b])
-        printf " | %s | %s | %s |\n", named(job, "cpu"), named(job, "gpu"), with_spread(job, "bus", fastest(job, "bus"))
+        printf " | %s | %s", named(job, "cpu"), named(job, "gpu")
+        for (b = 1; b <= backends; b++)
+            printf " | %s", with_spread(job, "bus", backend[b])
+        print " |"
     }
 }
 
 function ratios(    j, b, job, ours) {
-    heading("Times the fastest CPU filter, times the fastest GPU peer, and share of the bus", "Job" per_backend("%"))
+    heading("Times the fastest CPU filter, times the fastest GPU peer, and share of the faster bus", "Job" per_backend("%"))
     for (j = 1; job = jobs[j]; j++) {
         printf "| %s", job
         for (b = 1; b <= backends; b++) {
