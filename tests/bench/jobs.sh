@@ -88,5 +88,6 @@ one_filter pad w=4096:h=2304:x=128:y=72 cuda opencl
 LOGO=testsrc2=s=960x540:d=0.04:alpha=160,format=yuva420p
 job overlay-2160 3840x2160 yuv420p "null[a];${LOGO}[b];[a][b]overlay_gpu=x=80:y=80" 1
 for api in cuda opencl vulkan; do
+    [ $api != vulkan ] || LOGO=${LOGO%=*}=$format # it takes no alpha on this format
     peer "overlay_$api" "$api" "${up}[a];$LOGO,${up}[b];[a][b]overlay_$api=x=80:y=80,$down"
 done
