@@ -42,19 +42,24 @@ private_apt() {
         -oAPT::Sandbox::User="$(id -un)" "$@"
 }
 
-from_debian() {
+# private_suite deb|deb-src SUITE: points that state at a suite of the mirror that apt already uses.
+private_suite() {
     have apt-get || return
     # shellcheck disable=SC2016  # apt's own placeholder
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
         grep -i debian | grep -v security | head -n 1)
     [ -n "$mirror" ] || return
-    say "Fetching FFmpeg $FFMPEG_SERIES from Debian's source packages"
     mkdir -p "$scratch/lists/partial" "$scratch/cache" "$scratch/none"
     keyring=/usr/share/keyrings/debian-archive-keyring.gpg
     [ -f $keyring ] && signer="[signed-by=$keyring]" || signer=''
+    echo "$1 $signer $mirror $2 main" >"$scratch/sources.list"
+    private_apt apt-get update -qq >&2
+}
+
+from_debian() {
     for suite in sid testing stable; do
-        echo "deb-src $signer $mirror $suite main" >"$scratch/sources.list"
-        private_apt apt-get update -qq >&2 || continue
+        private_suite deb-src $suite || continue
+        say "Fetching FFmpeg $FFMPEG_SERIES from the source packages of Debian $suite"
         version=$(private_apt apt-cache showsrc ffmpeg |
             sed -n "s/^Version: \([0-9]*:${FFMPEG_SERIES}[.-].*\)/\1/p" | sort -V | tail -n 1)
         [ -n "$version" ] || continue

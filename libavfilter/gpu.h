@@ -13,7 +13,17 @@
 #ifndef AVFILTER_GPU_H
 #define AVFILTER_GPU_H
 
+#include "libavutil/gpu.h"
 #include "avfilter.h"
+
+/** Get the NULL-terminated list of the kernels of all built-in filters, for av_gpu_register(). */
+const AVGPUKernel *const *avfilter_gpu_kernels(void);
+
+/**
+ * Make the _gpu filters that are in the graph now, and that have no option device, use a context.
+ * Each takes a reference. Call it after adding the filters and before avfilter_graph_config().
+ */
+int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu);
 
 /**
  * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames.

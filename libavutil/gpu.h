@@ -29,6 +29,51 @@ typedef struct AVGPUContext AVGPUContext;
 typedef struct AVGPUProgram AVGPUProgram;
 
 /**
+ * @name Devices
+ * @{
+ */
+
+/**
+ * Describe all devices, usable or not, and the back ends that have none. Loads every driver.
+ *
+ * Each entry has the key api: vulkan or opencl. That of a device also has
+ * - spelling, for the option device, and name
+ * - kind: discrete, integrated, software or unusable; the last with a reason in problem
+ * - auto: 1 for the one that "auto" picks, else 0
+ * - if it can be opened: queues (in words) and max_buffer_size (in bytes); else problem
+ *
+ * That of a back end without devices has problem, and advice on what to install. Later versions may
+ * add keys.
+ *
+ * @param list receives a NULL-terminated array, to be freed with av_gpu_free_device_list()
+ * @return the number of entries, or a negative error code
+ */
+int av_gpu_list_devices(AVDictionary ***list, void *log_ctx);
+
+/** Free a list, which may be NULL, and set *list to NULL. */
+void av_gpu_free_device_list(AVDictionary ***list);
+
+/**
+ * @}
+ * @name The program cache
+ * @{
+ */
+
+/**
+ * Find the folder that contexts without the option cache_dir use.
+ *
+ * @return a string to be freed with av_free(), or NULL if there is none
+ */
+char *av_gpu_cache_dir(void);
+
+/** Count the entries in a folder, and their bytes. A folder that does not exist has none. */
+int av_gpu_cache_usage(const char *dir, int64_t *entries, int64_t *bytes);
+
+/** Delete the entries in a folder, and nothing else. */
+int av_gpu_cache_clear(const char *dir);
+
+/**
+ * @}
  * @name Contexts
  * @{
  */

@@ -147,6 +147,30 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
     return wait_for_programs(ctx->graph);
 }
 
+const AVGPUKernel *const *avfilter_gpu_kernels(void)
+{
+    return ff_gpu_kernels;
+}
+
+int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
+{
+    const int ret = av_gpu_register(gpu, ff_gpu_kernels);
+
+    for (unsigned i = 0; i < graph->nb_filters && ret >= 0; i++) {
+        GPUTwin *twin = ff_gpu_as_twin(graph->filters[i]);
+
+        if (twin && twin->configured) {
+            av_log(graph->filters[i], AV_LOG_ERROR, "It is too late to choose a context.\n");
+            return AVERROR(EINVAL);
+        }
+        if (twin && !twin->device) {
+            av_gpu_unref(&twin->gpu);
+            twin->gpu = av_gpu_ref(gpu);
+        }
+    }
+    return ret;
+}
+
 void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)

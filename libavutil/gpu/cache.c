@@ -26,10 +26,13 @@
 #define KEY_SIZE        (2 * DIGEST_SIZE + 1)
 #define MAX_BINARY_SIZE (64 << 20)
 
-char *ff_gpu_cache_default_dir(void)
+char *av_gpu_cache_dir(void)
 {
     const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    const char *own = getenv("AVGPU_CACHE_DIR");
 
+    if (own)
+        return *own ? av_strdup(own) : NULL;
     if (xdg && *xdg)
         return av_asprintf("%s/avgpu", xdg);
     return home && *home ? av_asprintf("%s/.cache/avgpu", home) : NULL;

@@ -78,11 +78,11 @@ static void shut_down(AVGPUContext *ctx)
 /** Takes over dev, whatever the result. */
 static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *options, void *log)
 {
-    const char *precompile    = setting(options, "precompile", "AVGPU_PRECOMPILE");
-    const char *cache_dir     = setting(options, "cache_dir", "AVGPU_CACHE_DIR");
-    const char *trace         = setting(options, "trace", "AVGPU_TRACE");
-    const GPUDeviceInfo *info = &dev->found[dev->index];
-    AVGPUContext *ctx         = av_mallocz(sizeof(*ctx));
+    const char *precompile             = setting(options, "precompile", "AVGPU_PRECOMPILE");
+    const AVDictionaryEntry *cache_dir = av_dict_get(options, "cache_dir", NULL, 0);
+    const char *trace                  = setting(options, "trace", "AVGPU_TRACE");
+    const GPUDeviceInfo *info          = &dev->found[dev->index];
+    AVGPUContext *ctx                  = av_mallocz(sizeof(*ctx));
     int ret;
 
     if (!ctx) {
@@ -97,9 +97,9 @@ static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *
     snprintf(ctx->name, sizeof(ctx->name), "%s/%d (%s)", dev->backend->name, dev->index,
              info->name);
     if (!cache_dir)
-        ctx->cache_dir = ff_gpu_cache_default_dir();
-    else if (*cache_dir)
-        ctx->cache_dir = av_strdup(cache_dir);
+        ctx->cache_dir = av_gpu_cache_dir();
+    else if (*cache_dir->value)
+        ctx->cache_dir = av_strdup(cache_dir->value);
 
     dev->log   = ctx;
     dev->timed = trace && *trace;

@@ -128,8 +128,6 @@ void ff_gpu_registry_free(AVGPUContext *ctx);
 
 /* cache.c */
 
-/** @return the folder that the environment asks for, or NULL */
-char *ff_gpu_cache_default_dir(void);
 /** @return NULL for a miss, whatever its cause */
 AVBufferRef *ff_gpu_cache_read(const AVGPUProgram *program);
 void ff_gpu_cache_write(const AVGPUProgram *program, const AVBufferRef *binary);
