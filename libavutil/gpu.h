@@ -101,6 +101,18 @@ int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
 int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx);
 
 /**
+ * Get a reference to the process's shared context on a Vulkan or OpenCL device that exists already.
+ * Only such a context can copy that device's hardware frames. It holds a reference to the device,
+ * takes its queue locks, and destroys nothing of it.
+ *
+ * @param device  an initialised AVHWDeviceContext. Other types give AVERROR(ENOSYS). A Vulkan one
+ *                needs the feature timelineSemaphore, and hostQueryReset for a trace.
+ * @param options as for av_gpu_open_shared(), but device is not read
+ */
+int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
+                        void *log_ctx);
+
+/**
  * Keep shared contexts open while nobody uses them, so that a filter graph which replaces another
  * finds the device open and its programs built. Opens nothing by itself.
  *
@@ -260,6 +272,20 @@ int av_gpu_frame_upload(AVFrame *dst, const AVFrame *src);
  * have arrived when the fence of dst->buf[0] is reached.
  */
 int av_gpu_frame_download(AVFrame *dst, const AVFrame *src);
+
+/**
+ * Start copying a hardware frame to a device frame of its sw_format, in a context from
+ * av_gpu_open_adopted(). The picture begins at src's crop_left and crop_top, and has the size of
+ * dst. A reference to src is held until a wait or an allocation finds the copy complete.
+ */
+int av_gpu_frame_import(AVFrame *dst, const AVFrame *src);
+
+/**
+ * The reverse of av_gpu_frame_import().
+ *
+ * @param fence receives what to wait for before dst is used in any way
+ */
+int av_gpu_frame_export(AVFrame *dst, const AVFrame *src, uint64_t *fence);
 
 /** @} */
 

@@ -37,6 +37,7 @@ typedef struct GPUDevice {
     const struct GPUBackend *backend;
     void *priv; ///< backend->priv_size bytes, zeroed
     void *log;
+    AVBufferRef *host; ///< the AVHWDeviceContext of an adopted device; its context owns this
 
     /* Set by probe(). */
     GPUDeviceInfo found[GPU_MAX_DEVICES];
@@ -72,6 +73,18 @@ typedef struct GPUCommand {
     int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
 } GPUCommand;
 
+/** Where a plane lies in its image, in pixels, and in its buffer, in bytes. */
+typedef struct GPUImagePlane {
+    size_t x, y, width, height;
+    size_t step, stride, offset;
+} GPUImagePlane;
+
+typedef struct GPUImageCopy {
+    AVFrame *frame; ///< a hardware frame, or NULL
+    GPUImagePlane planes[4];
+    int nb_planes;
+} GPUImageCopy;
+
 /** Commands that are submitted together to one queue, where they run one after the other. */
 typedef struct GPUBatch {
     enum GPUQueue queue;
@@ -79,6 +92,9 @@ typedef struct GPUBatch {
     const struct GPUBatch *after[GPU_NB_QUEUES]; ///< to wait for; valid during submit()
     GPUCommand *commands;
     int nb_commands;
+    /** If it has a frame, that takes the place of pinned memory in the batch's one transfer. The
+     * device buffer is then bindings[0] in either direction. */
+    GPUImageCopy image;
     void *priv; ///< the back end's; survives when the batch is used again on the same queue
 } GPUBatch;
 
@@ -92,6 +108,8 @@ typedef struct GPUBackend {
     size_t priv_size;
 
     int (*probe)(GPUDevice *dev);
+    /** In place of probe(): make dev->host the one device found. NULL if FFmpeg lacks that API. */
+    int (*adopt)(GPUDevice *dev);
     int (*open)(GPUDevice *dev);
     /** Wait for all queues, as far as the device still works. */
     void (*idle)(GPUDevice *dev);

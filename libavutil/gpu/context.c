@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "avgpu_config.h"
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
+#include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "libavutil/version.h"
 #include "internal.h"
@@ -54,12 +56,21 @@ static int check_options(const AVDictionary *options, void *log)
     return 0;
 }
 
+/** An adopted device outlives all that was made on it. */
+static void free_device(GPUDevice **pdev)
+{
+    AVBufferRef *host = *pdev ? (*pdev)->host : NULL;
+
+    ff_gpu_device_free(pdev);
+    av_buffer_unref(&host);
+}
+
 void ff_gpu_drop_anchor(AVGPUContext *ctx)
 {
     if (atomic_fetch_sub(&ctx->anchors, 1) > 1)
         return;
     ff_gpu_pool_free(ctx);
-    ff_gpu_device_free(&ctx->device);
+    free_device(&ctx->device);
     av_dict_free(&ctx->spellings);
     av_free(ctx->cache_dir);
     av_free(ctx);
@@ -86,7 +97,7 @@ static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *
     int ret;
 
     if (!ctx) {
-        ff_gpu_device_free(&dev);
+        free_device(&dev);
         return AVERROR(ENOMEM);
     }
     ctx->class      = &context_class;
@@ -94,8 +105,11 @@ static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *
     ctx->users      = 1;
     ctx->precompile = precompile && *precompile == '1';
     atomic_init(&ctx->anchors, 1);
-    snprintf(ctx->name, sizeof(ctx->name), "%s/%d (%s)", dev->backend->name, dev->index,
-             info->name);
+    if (dev->host)
+        snprintf(ctx->name, sizeof(ctx->name), "%s/adopted (%s)", dev->backend->name, info->name);
+    else
+        snprintf(ctx->name, sizeof(ctx->name), "%s/%d (%s)", dev->backend->name, dev->index,
+                 info->name);
     if (!cache_dir)
         ctx->cache_dir = av_gpu_cache_dir();
     else if (*cache_dir->value)
@@ -114,7 +128,8 @@ static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *
     }
 
     av_log(ctx, AV_LOG_VERBOSE, "Opened %s: %s.\n", ctx->name, dev->queues);
-    if (info->kind == GPU_SOFTWARE && !av_strcasecmp(device_spelling(options), "auto"))
+    if (info->kind == GPU_SOFTWARE && !dev->host &&
+        !av_strcasecmp(device_spelling(options), "auto"))
         av_log(ctx, AV_LOG_WARNING,
                "No GPU was found, so %s runs the kernels on the CPU. The results are the same, "
                "but the CPU filters are faster.\n",
@@ -138,6 +153,13 @@ int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
     return ret;
 }
 
+static int is_same_device(const GPUDevice *a, const GPUDevice *b)
+{
+    if (a->host || b->host)
+        return a->host && b->host && a->host->data == b->host->data;
+    return a->backend == b->backend && a->index == b->index;
+}
+
 /** Find a shared context by dev, or by spelling if dev is NULL, and add a reference. */
 static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
 {
@@ -145,7 +167,7 @@ static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
 
     ff_mutex_lock(&list_lock);
     for (ctx = shared_contexts; ctx; ctx = ctx->next) {
-        if (dev ? ctx->device->backend == dev->backend && ctx->device->index == dev->index
+        if (dev ? is_same_device(ctx->device, dev)
                 : av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL) {
             ctx->users++;
             break;
@@ -155,30 +177,88 @@ static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
     return ctx;
 }
 
+/** Open dev and add it to the list, unless it is there. Takes over dev, whatever the result. */
+static int share(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *options, void *log)
+{
+    int ret;
+
+    if ((*pctx = find_shared(NULL, dev))) {
+        free_device(&dev);
+        return 0;
+    }
+    if ((ret = open_device(pctx, dev, options, log)) < 0)
+        return ret;
+    ff_mutex_lock(&list_lock);
+    (*pctx)->kept = keepers > 0;
+    (*pctx)->users += (*pctx)->kept;
+    (*pctx)->next   = shared_contexts;
+    shared_contexts = *pctx;
+    ff_mutex_unlock(&list_lock);
+    return 0;
+}
+
 static int open_and_share(AVGPUContext **pctx, const AVDictionary *options, void *log)
 {
     const char *spelling = device_spelling(options);
-    AVGPUContext *known;
     GPUDevice *dev;
     int ret;
 
-    if ((ret = ff_gpu_device_choose(&dev, spelling, log)) < 0)
+    if ((ret = ff_gpu_device_choose(&dev, spelling, log)) < 0 ||
+        (ret = share(pctx, dev, options, log)) < 0)
         return ret;
-    if ((*pctx = known = find_shared(NULL, dev)))
-        ff_gpu_device_free(&dev);
-    else if ((ret = open_device(pctx, dev, options, log)) < 0)
-        return ret;
-
     ff_mutex_lock(&list_lock);
     av_dict_set(&(*pctx)->spellings, spelling, "", 0); /* failure only costs another probe */
-    if (!known) {
-        (*pctx)->kept = keepers > 0;
-        (*pctx)->users += (*pctx)->kept;
-        (*pctx)->next   = shared_contexts;
-        shared_contexts = *pctx;
-    }
     ff_mutex_unlock(&list_lock);
     return 0;
+}
+
+static const GPUBackend *backend_of(enum AVHWDeviceType type)
+{
+#if AVGPU_VULKAN
+    if (type == AV_HWDEVICE_TYPE_VULKAN)
+        return &ff_gpu_vulkan;
+#endif
+#if AVGPU_OPENCL
+    if (type == AV_HWDEVICE_TYPE_OPENCL)
+        return &ff_gpu_opencl;
+#endif
+    return NULL;
+}
+
+int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
+                        void *log_ctx)
+{
+    const GPUBackend *backend = backend_of(((const AVHWDeviceContext *)device->data)->type);
+    GPUDevice *dev;
+    int ret;
+
+    *pctx = NULL;
+    if ((ret = check_options(options, log_ctx)) < 0)
+        return ret;
+    if (!backend || !backend->adopt)
+        return AVERROR(ENOSYS);
+    if (!(dev = av_mallocz(sizeof(*dev))) || !(dev->priv = av_mallocz(backend->priv_size))) {
+        av_free(dev);
+        return AVERROR(ENOMEM);
+    }
+    dev->backend = backend;
+    dev->log     = log_ctx;
+    if (!(dev->host = av_buffer_ref(device))) {
+        ret = AVERROR(ENOMEM);
+    } else if (backend->adopt(dev) < 0 || dev->found->kind == GPU_UNUSABLE) {
+        av_log(log_ctx, AV_LOG_ERROR, "Cannot use the %s device: %s%s.\n", backend->name,
+               dev->found->lack ? "it lacks " : "",
+               dev->found->lack ? dev->found->lack : dev->failure);
+        ret = AVERROR(ENODEV);
+    }
+    if (ret < 0) {
+        free_device(&dev);
+        return ret;
+    }
+    ff_mutex_lock(&opening_lock);
+    ret = share(pctx, dev, options, log_ctx);
+    ff_mutex_unlock(&opening_lock);
+    return ret;
 }
 
 int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)

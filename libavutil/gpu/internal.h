@@ -83,6 +83,8 @@ typedef struct GPUWork {
     GPUCommand command;
     AVBufferRef *const *inputs, *const *outputs;
     int nb_inputs, nb_outputs;
+    GPUImageCopy *image; ///< or NULL; its frame is taken over once the work is queued
+    uint64_t *fence;     ///< or NULL; receives that of the work
 } GPUWork;
 
 int ff_gpu_queues_init(AVGPUContext *ctx);

@@ -120,6 +120,7 @@ static void make_spare(GPUQueues *qs, GPUJob *job)
 
     while (job->nb_refs)
         av_buffer_unref(&job->refs[--job->nb_refs]);
+    av_frame_free(&job->batch.image.frame);
     job->next    = queue->spare;
     queue->spare = job;
 }
@@ -245,6 +246,10 @@ static int record(GPUJob *job, const GPUWork *work)
         ret          = hold(job, work->outputs[i]);
     }
     job->batch.commands[job->batch.nb_commands++] = work->command;
+    if (work->image)
+        FFSWAP(GPUImageCopy, job->batch.image, *work->image);
+    if (work->fence)
+        *work->fence = FENCE(work->queue, job->batch.serial);
     return ret;
 }
 

@@ -46,14 +46,15 @@ static int opencl_open(GPUDevice *dev)
 {
     cl_context_properties properties[3] = { CL_CONTEXT_PLATFORM };
     OpenCL *cl                          = dev->priv;
-    cl_int status;
+    cl_int status                       = CL_SUCCESS;
     int ret;
 
     cl->device = cl->devices[dev->index];
     read_properties(dev);
     ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_PLATFORM, &properties[1], sizeof(*properties));
-    cl->context = cl->CreateContext(properties, 1, &cl->device, NULL, NULL, &status);
-    ret         = ff_gpu_cl_check(dev, "clCreateContext", status);
+    if (!dev->host)
+        cl->context = cl->CreateContext(properties, 1, &cl->device, NULL, NULL, &status);
+    ret = ff_gpu_cl_check(dev, "clCreateContext", status);
     for (int role = 0; role < GPU_NB_QUEUES && ret >= 0; role++)
         ret = create_queue(dev, &cl->queues[role]);
     return ret < 0 ? ret : create_queue(dev, &cl->mapping);
@@ -69,14 +70,17 @@ static void opencl_close(GPUDevice *dev)
 {
     const OpenCL *cl = dev->priv;
 
-    for (int role = 0; role < GPU_NB_QUEUES; role++)
+    for (int role = 0; role < GPU_NB_QUEUES; role++) {
+        if (cl->packed[role].buffer)
+            cl->ReleaseMemObject(cl->packed[role].buffer);
         if (cl->queues[role])
             cl->ReleaseCommandQueue(cl->queues[role]);
+    }
     if (cl->mapping) {
         cl->Finish(cl->mapping);
         cl->ReleaseCommandQueue(cl->mapping);
     }
-    if (cl->context)
+    if (cl->context && !dev->host)
         cl->ReleaseContext(cl->context);
 }
 
@@ -86,11 +90,14 @@ const GPUBackend ff_gpu_opencl = {
                  "covers machines without a GPU",
     .priv_size = sizeof(OpenCL),
     .probe     = ff_gpu_cl_probe,
-    .open      = opencl_open,
-    .idle      = opencl_idle,
-    .close     = opencl_close,
-    .alloc     = ff_gpu_cl_alloc,
-    .free      = ff_gpu_cl_free,
+#if CONFIG_OPENCL
+    .adopt = ff_gpu_cl_adopt,
+#endif
+    .open          = opencl_open,
+    .idle          = opencl_idle,
+    .close         = opencl_close,
+    .alloc         = ff_gpu_cl_alloc,
+    .free          = ff_gpu_cl_free,
     .program_build = ff_gpu_cl_program_build,
     .program_free  = ff_gpu_cl_program_free,
     .submit        = ff_gpu_cl_submit,

@@ -4,9 +4,12 @@
 #ifndef AVUTIL_GPU_OPENCL_OPENCL_H
 #define AVUTIL_GPU_OPENCL_OPENCL_H
 
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 
+#include "config.h"
 #include "libavutil/gpu/backend.h"
 
 /** Without -w, some drivers count their warnings aloud on the standard error. */
@@ -17,7 +20,9 @@
     F(GetPlatformIDs) F(GetDeviceIDs) F(GetDeviceInfo) F(CreateContext) F(ReleaseContext)          \
     F(CreateCommandQueue) F(ReleaseCommandQueue) F(Flush) F(Finish)                                \
     F(CreateBuffer) F(ReleaseMemObject) F(EnqueueMapBuffer) F(EnqueueUnmapMemObject)               \
-    F(EnqueueReadBuffer) F(EnqueueWriteBuffer)                                                     \
+    F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(EnqueueCopyBufferRect)                            \
+    F(EnqueueCopyImageToBuffer) F(EnqueueCopyBufferToImage)                                        \
+    F(EnqueueMarkerWithWaitList) F(EnqueueBarrierWithWaitList)                                     \
     F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo)        \
     F(GetProgramBuildInfo) F(ReleaseProgram) F(CreateKernel) F(ReleaseKernel)                      \
     F(GetKernelWorkGroupInfo) F(SetKernelArg) F(EnqueueNDRangeKernel)                              \
@@ -36,6 +41,10 @@ typedef struct OpenCL {
     cl_command_queue queues[GPU_NB_QUEUES];
     cl_command_queue mapping; ///< so that mapping a new buffer waits for no work
     int wait_spins;           ///< whether clWaitForEvents() keeps a core busy
+    struct {
+        cl_mem buffer;
+        size_t size;
+    } packed[GPU_NB_QUEUES]; ///< for the rows of images
 } OpenCL;
 
 typedef struct OpenCLProgram {
@@ -54,7 +63,15 @@ int ff_gpu_cl_check(GPUDevice *dev, const char *function, cl_int status);
 void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info name, void *value,
                            size_t size);
 
+/** Load the functions, and make a device the only one found. */
+int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device);
+
+/** Queue the copy of a batch's hardware frame. Only with CONFIG_OPENCL. */
+int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_uint nb_after,
+                         const cl_event *after, cl_event *event);
+
 /* The members of GPUBackend. */
+int ff_gpu_cl_adopt(GPUDevice *dev);
 int ff_gpu_cl_probe(GPUDevice *dev);
 int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation);
 void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation);

@@ -61,23 +61,45 @@ static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
         info->kind = unified ? GPU_INTEGRATED : GPU_DISCRETE;
 }
 
-int ff_gpu_cl_probe(GPUDevice *dev)
+static int fail(GPUDevice *dev, const char *reason)
+{
+    av_strlcpy(dev->failure, reason, sizeof(dev->failure));
+    return AVERROR(ENODEV);
+}
+
+static int load(GPUDevice *dev)
 {
     /* Never closed: drivers leave threads and exit handlers behind. */
     void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
     OpenCL *cl   = dev->priv;
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint nb_platforms;
-    int loaded = loader != NULL;
+    int loaded   = loader != NULL;
 
 #define LOAD(name) loaded = loaded && (cl->name = dlsym(loader, "cl" #name));
     OPENCL_FUNCTIONS(LOAD)
-    if (!loaded || cl->GetPlatformIDs(MAX_PLATFORMS, platforms, &nb_platforms) != CL_SUCCESS) {
-        av_strlcpy(dev->failure, loaded ? "the loader found no driver" : "cannot load " LOADER,
-                   sizeof(dev->failure));
-        return AVERROR(ENODEV);
-    }
+    return loaded ? 0 : fail(dev, "cannot load " LOADER);
+}
 
+int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device)
+{
+    OpenCL *cl    = dev->priv;
+    const int ret = load(dev);
+
+    if (ret >= 0)
+        describe(cl, cl->devices[0] = device, &dev->found[dev->nb_found++]);
+    return ret;
+}
+
+int ff_gpu_cl_probe(GPUDevice *dev)
+{
+    OpenCL *cl = dev->priv;
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint nb_platforms;
+    const int ret = load(dev);
+
+    if (ret < 0)
+        return ret;
+    if (cl->GetPlatformIDs(MAX_PLATFORMS, platforms, &nb_platforms) != CL_SUCCESS)
+        return fail(dev, "the loader found no driver");
     for (cl_uint i = 0; i < FFMIN(nb_platforms, MAX_PLATFORMS); i++) {
         const cl_uint room = GPU_MAX_DEVICES - dev->nb_found;
         cl_uint count;

@@ -9,10 +9,9 @@
 #include "libavutil/uuid.h"
 #include "vulkan.h"
 
-#define MAX_FAMILIES 16
-#define GRAPHICS     VK_QUEUE_GRAPHICS_BIT
-#define COMPUTE      VK_QUEUE_COMPUTE_BIT
-#define TRANSFER     VK_QUEUE_TRANSFER_BIT
+#define GRAPHICS VK_QUEUE_GRAPHICS_BIT
+#define COMPUTE  VK_QUEUE_COMPUTE_BIT
+#define TRANSFER VK_QUEUE_TRANSFER_BIT
 /** The abilities that a family has if it is not tied to a video or other special engine. */
 #define PLAIN (GRAPHICS | COMPUTE | TRANSFER | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT)
 
@@ -45,6 +44,14 @@ static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
     Vulkan *vk           = dev->priv;
 
     vk->GetPhysicalDeviceQueueFamilyProperties(vk->physical[dev->index], &nb_families, families);
+    /* An adopted device has only its owner's queues, and they must be able to copy parts of images.
+     */
+    for (uint32_t i = 0; dev->host && i < nb_families; i++) {
+        families[i].queueCount = vk->adopted_queues[i];
+        if (!families[i].queueCount || families[i].minImageTransferGranularity.width != 1 ||
+            families[i].minImageTransferGranularity.height != 1)
+            families[i].queueFlags = 0;
+    }
     for (int role = 0; role < GPU_NB_QUEUES; role++) {
         const int family = find_family(families, nb_families, role);
 
@@ -78,7 +85,7 @@ static int create_device(GPUDevice *dev)
     Vulkan *vk                           = dev->priv;
     int ret;
 
-    if ((ret = assign_queues(dev, queues_wanted)) < 0)
+    if ((ret = assign_queues(dev, queues_wanted)) < 0 || dev->host)
         return ret;
     for (uint32_t i = 0; i < vk->nb_families; i++)
         queues[info.queueCreateInfoCount++] = (VkDeviceQueueCreateInfo){
@@ -102,9 +109,15 @@ static int create_timelines(GPUDevice *dev)
     int ret                          = 0;
 
     for (int role = 0; role < GPU_NB_QUEUES && ret >= 0; role++) {
-        VulkanQueue *queue = &vk->queues[role];
+        VulkanQueue *queue             = &vk->queues[role];
+        const VkDeviceQueueInfo2 which = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2, NULL,
+                                           vk->queue_flags, queue->family, queue->index };
 
-        vk->GetDeviceQueue(vk->device, queue->family, queue->index, &queue->queue);
+        /* Early editions of Vulkan 1.1 did not allow the newer call without flags. */
+        if (vk->queue_flags)
+            vk->GetDeviceQueue2(vk->device, &which, &queue->queue);
+        else
+            vk->GetDeviceQueue(vk->device, queue->family, queue->index, &queue->queue);
         ff_mutex_init(queue->lock = &vk->locks[role], NULL);
         for (int other = 0; other < role; other++)
             if (vk->queues[other].queue == queue->queue)
@@ -173,34 +186,42 @@ static int vulkan_open(GPUDevice *dev)
     return create_layouts(dev);
 }
 
+/** Not vkDeviceWaitIdle(), as an adopted device has other users. */
 static void vulkan_idle(GPUDevice *dev)
 {
-    VK_CALL(dev, DeviceWaitIdle, ((Vulkan *)dev->priv)->device);
+    const Vulkan *vk = dev->priv;
+
+    for (int role = 0; role < GPU_NB_QUEUES; role++)
+        ff_gpu_vk_wait(dev, &(GPUBatch){ .queue = role, .serial = vk->queues[role].submitted });
 }
 
 static void vulkan_close(GPUDevice *dev)
 {
     Vulkan *vk = dev->priv;
 
-    if (vk->device) {
+    if (vk->device && vk->queues->lock) {
         vk->DestroyPipelineLayout(vk->device, vk->pipeline_layout, NULL);
         vk->DestroyDescriptorSetLayout(vk->device, vk->set_layout, NULL);
         for (int role = 0; role < GPU_NB_QUEUES && vk->queues[role].lock; role++) {
             vk->DestroySemaphore(vk->device, vk->queues[role].timeline, NULL);
             ff_mutex_destroy(&vk->locks[role]);
         }
-        vk->DestroyDevice(vk->device, NULL);
     }
+    if (vk->device && !dev->host)
+        vk->DestroyDevice(vk->device, NULL);
     if (vk->instance)
         vk->DestroyInstance(vk->instance, NULL);
 }
 
 const GPUBackend ff_gpu_vulkan = {
-    .name          = "vulkan",
-    .advice        = "the loader (libvulkan1) and your GPU's Vulkan driver; mesa-vulkan-drivers "
-                     "covers AMD, Intel and machines without a GPU",
-    .priv_size     = sizeof(Vulkan),
-    .probe         = ff_gpu_vk_probe,
+    .name      = "vulkan",
+    .advice    = "the loader (libvulkan1) and your GPU's Vulkan driver; mesa-vulkan-drivers "
+                 "covers AMD, Intel and machines without a GPU",
+    .priv_size = sizeof(Vulkan),
+    .probe     = ff_gpu_vk_probe,
+#if CONFIG_VULKAN
+    .adopt = ff_gpu_vk_adopt,
+#endif
     .open          = vulkan_open,
     .idle          = vulkan_idle,
     .close         = vulkan_close,

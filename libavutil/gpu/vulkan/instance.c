@@ -48,37 +48,6 @@ static int fail(GPUDevice *dev, const char *reason)
     return AVERROR(ENODEV);
 }
 
-static int create_instance(GPUDevice *dev)
-{
-    const VkApplicationInfo application = {
-        .sType       = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-        .pEngineName = "avgpu",
-        .apiVersion  = VK_API_VERSION_1_2,
-    };
-    const VkInstanceCreateInfo info = {
-        .sType            = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .pApplicationInfo = &application,
-    };
-    /* Never closed: drivers leave threads and exit handlers behind. */
-    void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
-    Vulkan *vk   = dev->priv;
-    PFN_vkGetInstanceProcAddr lookup;
-    VkInstance instance;
-    VkResult result;
-    int complete = 1;
-
-    if (!loader || !(lookup = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr")))
-        return fail(dev, "cannot load " LOADER);
-    result = ((PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance"))(&info, NULL, &instance);
-    if (result != VK_SUCCESS)
-        return fail(dev, ff_gpu_vk_result_name(result));
-    vk->instance = instance;
-
-#define LOAD(name) complete &= (vk->name = (PFN_vk##name)lookup(instance, "vk" #name)) != NULL;
-    VULKAN_FUNCTIONS(LOAD)
-    return complete ? 0 : fail(dev, LOADER " is older than Vulkan 1.2");
-}
-
 static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo *info)
 {
     VkPhysicalDeviceProperties properties;
@@ -99,18 +68,51 @@ static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo 
         info->kind = GPU_INTEGRATED;
 }
 
-int ff_gpu_vk_probe(GPUDevice *dev)
+int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanceProcAddr lookup,
+                           uint32_t count)
 {
-    Vulkan *vk     = dev->priv;
-    uint32_t count = GPU_MAX_DEVICES;
-    VkResult result;
-    int ret;
+    Vulkan *vk   = dev->priv;
+    int complete = 1;
 
-    if ((ret = create_instance(dev)) < 0)
-        return ret;
-    if ((result = vk->EnumeratePhysicalDevices(vk->instance, &count, vk->physical)) < VK_SUCCESS)
-        return fail(dev, ff_gpu_vk_result_name(result));
+#define LOAD(name) complete &= (vk->name = (PFN_vk##name)lookup(instance, "vk" #name)) != NULL;
+    VULKAN_FUNCTIONS(LOAD)
+    if (!complete)
+        return fail(dev, LOADER " is older than Vulkan 1.2");
+    if (!count) {
+        VkResult result;
+
+        count = GPU_MAX_DEVICES;
+        if ((result = vk->EnumeratePhysicalDevices(instance, &count, vk->physical)) < VK_SUCCESS)
+            return fail(dev, ff_gpu_vk_result_name(result));
+    }
     for (dev->nb_found = 0; dev->nb_found < (int)count; dev->nb_found++)
         describe(vk, vk->physical[dev->nb_found], &dev->found[dev->nb_found]);
     return 0;
+}
+
+int ff_gpu_vk_probe(GPUDevice *dev)
+{
+    const VkApplicationInfo application = {
+        .sType       = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .pEngineName = "avgpu",
+        .apiVersion  = VK_API_VERSION_1_2,
+    };
+    const VkInstanceCreateInfo info = {
+        .sType            = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pApplicationInfo = &application,
+    };
+    /* Never closed: drivers leave threads and exit handlers behind. */
+    void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
+    Vulkan *vk   = dev->priv;
+    PFN_vkGetInstanceProcAddr lookup;
+    VkInstance instance;
+    VkResult result;
+
+    if (!loader || !(lookup = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr")))
+        return fail(dev, "cannot load " LOADER);
+    result = ((PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance"))(&info, NULL, &instance);
+    if (result != VK_SUCCESS)
+        return fail(dev, ff_gpu_vk_result_name(result));
+    vk->instance = instance;
+    return ff_gpu_vk_use_instance(dev, instance, lookup, 0);
 }

@@ -88,6 +88,10 @@ static int record_transfer(GPUDevice *dev, const GPUBatch *batch, const GPUComma
 
     barrier(vk, b, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
             VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
+    if (CONFIG_VULKAN && batch->image.frame) {
+        ff_gpu_vk_record_image(dev, batch, b->commands, buffer_of(command->bindings[0]));
+        return 0;
+    }
     vk->CmdCopyBuffer(b->commands, buffer_of(command->bindings[0]), buffer_of(command->bindings[1]),
                       1, &region);
     if (batch->queue == GPU_DOWNLOAD)
@@ -168,46 +172,63 @@ static int record(GPUDevice *dev, GPUBatch *batch)
     return VK_CALL(dev, EndCommandBuffer, b->commands);
 }
 
-int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
+static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
 {
-    const Vulkan *vk         = dev->priv;
-    const VulkanQueue *queue = &vk->queues[batch->queue];
-    VkSemaphore semaphores[GPU_NB_QUEUES];
-    VkPipelineStageFlags stages[GPU_NB_QUEUES];
-    uint64_t serials[GPU_NB_QUEUES];
-    VkTimelineSemaphoreSubmitInfo timeline = {
+    Vulkan *vk         = dev->priv;
+    VulkanQueue *queue = &vk->queues[batch->queue];
+    VkPipelineStageFlags stages[MAX_SEMAPHORES];
+    const VkTimelineSemaphoreSubmitInfo timeline = {
         .sType                     = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-        .pWaitSemaphoreValues      = serials,
-        .signalSemaphoreValueCount = 1,
-        .pSignalSemaphoreValues    = &batch->serial,
+        .waitSemaphoreValueCount   = sync->wait.count,
+        .pWaitSemaphoreValues      = sync->wait.values,
+        .signalSemaphoreValueCount = sync->signal.count,
+        .pSignalSemaphoreValues    = sync->signal.values,
     };
-    VkSubmitInfo info = {
+    const VkSubmitInfo info = {
         .sType                = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .pNext                = &timeline,
-        .pWaitSemaphores      = semaphores,
+        .waitSemaphoreCount   = sync->wait.count,
+        .pWaitSemaphores      = sync->wait.handles,
         .pWaitDstStageMask    = stages,
         .commandBufferCount   = 1,
-        .signalSemaphoreCount = 1,
-        .pSignalSemaphores    = &queue->timeline,
+        .pCommandBuffers      = &((const VulkanBatch *)batch->priv)->commands,
+        .signalSemaphoreCount = sync->signal.count,
+        .pSignalSemaphores    = sync->signal.handles,
     };
     int ret;
 
-    if ((!batch->priv && (ret = create_batch(dev, batch)) < 0) || (ret = record(dev, batch)) < 0)
-        return ret;
-    for (int i = 0; i < GPU_NB_QUEUES; i++) {
-        if (batch->after[i]) {
-            const uint32_t n = info.waitSemaphoreCount++;
-            semaphores[n]    = vk->queues[i].timeline;
-            serials[n]       = batch->after[i]->serial;
-            stages[n]        = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        }
-    }
-    timeline.waitSemaphoreValueCount = info.waitSemaphoreCount;
-    info.pCommandBuffers             = &((const VulkanBatch *)batch->priv)->commands;
-
+    for (int i = 0; i < MAX_SEMAPHORES; i++)
+        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     ff_mutex_lock(queue->lock);
-    ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE);
+    if (CONFIG_VULKAN && dev->host)
+        ff_gpu_vk_lock_adopted(dev, queue, 1);
+    if ((ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE)) >= 0)
+        queue->submitted = batch->serial;
+    if (CONFIG_VULKAN && dev->host)
+        ff_gpu_vk_lock_adopted(dev, queue, 0);
     ff_mutex_unlock(queue->lock);
+    return ret;
+}
+
+int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
+{
+    const Vulkan *vk = dev->priv;
+    VulkanSync sync  = { 0 };
+    int ret;
+
+    if (!batch->priv && (ret = create_batch(dev, batch)) < 0)
+        return ret;
+    for (int i = 0; i < GPU_NB_QUEUES; i++)
+        if (batch->after[i])
+            ff_gpu_vk_add_semaphore(&sync.wait, vk->queues[i].timeline, batch->after[i]->serial);
+    if (CONFIG_VULKAN && batch->image.frame && (ret = ff_gpu_vk_begin_image(dev, batch, &sync)) < 0)
+        return ret;
+    ff_gpu_vk_add_semaphore(&sync.signal, vk->queues[batch->queue].timeline, batch->serial);
+
+    if ((ret = record(dev, batch)) >= 0)
+        ret = submit(dev, batch, &sync);
+    if (CONFIG_VULKAN && batch->image.frame)
+        ff_gpu_vk_end_image(batch, ret >= 0);
     return ret;
 }
 
@@ -257,7 +278,7 @@ int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch)
     const VulkanBatch *b = batch->priv;
     int ret              = b->timers ? read_times(dev, batch) : 0;
 
-    for (int i = 0; batch->queue == GPU_DOWNLOAD && i < batch->nb_commands && ret >= 0; i++)
-        ret = ff_gpu_vk_sync_mapping(dev, batch->commands[i].bindings[1], 0);
+    if (ret >= 0 && batch->queue == GPU_DOWNLOAD && !batch->image.frame)
+        ret = ff_gpu_vk_sync_mapping(dev, batch->commands->bindings[1], 0);
     return ret;
 }

@@ -7,6 +7,7 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>
 
+#include "config.h"
 #include "libavutil/gpu/backend.h"
 #include "libavutil/thread.h"
 
@@ -15,7 +16,7 @@
     F(DestroyInstance) F(EnumeratePhysicalDevices) F(GetPhysicalDeviceProperties)                  \
     F(GetPhysicalDeviceProperties2)                                                                \
     F(GetPhysicalDeviceMemoryProperties) F(GetPhysicalDeviceQueueFamilyProperties)                 \
-    F(CreateDevice) F(DestroyDevice) F(DeviceWaitIdle) F(GetDeviceQueue) F(QueueSubmit)            \
+    F(CreateDevice) F(DestroyDevice) F(GetDeviceQueue) F(GetDeviceQueue2) F(QueueSubmit)           \
     F(CreateSemaphore) F(DestroySemaphore) F(GetSemaphoreCounterValue) F(WaitSemaphores)           \
     F(CreateBuffer) F(DestroyBuffer) F(GetBufferMemoryRequirements) F(BindBufferMemory)            \
     F(AllocateMemory) F(FreeMemory) F(MapMemory)                                                   \
@@ -29,14 +30,19 @@
     F(BeginCommandBuffer) F(EndCommandBuffer) F(CmdPipelineBarrier) F(CmdCopyBuffer)               \
     F(CmdBindPipeline) F(CmdBindDescriptorSets) F(CmdPushConstants) F(CmdDispatch)                 \
     F(CreateQueryPool) F(DestroyQueryPool) F(ResetQueryPool) F(GetQueryPoolResults)                \
-    F(CmdWriteTimestamp)
+    F(CmdWriteTimestamp) F(CmdCopyImageToBuffer) F(CmdCopyBufferToImage)
 /* clang-format on */
+
+#define MAX_FAMILIES 16
+/** One for each queue, and for each image of a frame. */
+#define MAX_SEMAPHORES (GPU_NB_QUEUES + 4)
 
 typedef struct VulkanQueue {
     VkQueue queue;
     uint32_t family, index;
     AVMutex *lock;        ///< the same for roles that share the queue
     VkSemaphore timeline; ///< counts the batches that are complete
+    uint64_t submitted;
     int timed;
 } VulkanQueue;
 
@@ -49,6 +55,8 @@ typedef struct Vulkan {
     VkPhysicalDevice physical[GPU_MAX_DEVICES];
 
     VkDevice device;
+    uint32_t adopted_queues[MAX_FAMILIES]; ///< how many of each family an adopted device has
+    VkDeviceQueueCreateFlags queue_flags;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VulkanQueue queues[GPU_NB_QUEUES];
@@ -69,6 +77,23 @@ typedef struct VulkanProgram {
     VkPipeline pipeline;
 } VulkanProgram;
 
+typedef struct VulkanSemaphores {
+    VkSemaphore handles[MAX_SEMAPHORES];
+    uint64_t values[MAX_SEMAPHORES];
+    uint32_t count;
+} VulkanSemaphores;
+
+typedef struct VulkanSync {
+    VulkanSemaphores wait, signal;
+} VulkanSync;
+
+static inline void ff_gpu_vk_add_semaphore(VulkanSemaphores *list, VkSemaphore handle,
+                                           uint64_t value)
+{
+    list->handles[list->count]  = handle;
+    list->values[list->count++] = value;
+}
+
 /** Call a function of dev's that returns a VkResult. Logs a failure, and gives 0 or an AVERROR. */
 #define VK_CALL(dev, function, ...)                                                                \
     ff_gpu_vk_check(dev, "vk" #function, ((Vulkan *)(dev)->priv)->function(__VA_ARGS__))
@@ -82,7 +107,21 @@ int ff_gpu_vk_sync_mapping(GPUDevice *dev, const GPUAllocation *allocation, int 
 /** Turn the GLSL source of a kernel into SPIR-V. Failures go into message. */
 int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *message);
 
+/** Load an instance's functions, and describe the first count of Vulkan.physical, or all if 0. */
+int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanceProcAddr lookup,
+                           uint32_t count);
+
+/* adopted.c, only with CONFIG_VULKAN. */
+void ff_gpu_vk_lock_adopted(GPUDevice *dev, const VulkanQueue *queue, int lock);
+/** Lock the batch's hardware frame, and add its semaphores. */
+int ff_gpu_vk_begin_image(GPUDevice *dev, const GPUBatch *batch, VulkanSync *sync);
+void ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, VkCommandBuffer commands,
+                            VkBuffer buffer);
+/** Note the frame's new state, and unlock it. */
+void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted);
+
 /* The members of GPUBackend. */
+int ff_gpu_vk_adopt(GPUDevice *dev);
 int ff_gpu_vk_probe(GPUDevice *dev);
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation);
 void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation);
