@@ -26,7 +26,7 @@ AVFILTER_DEFINE_CLASS(avgblur_gpu);
 static int apply_options(AVFilterContext *ctx)
 {
     const AVFilterLink *inlink     = ctx->inputs[0];
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(inlink->format);
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(ff_gpu_format(ctx));
     AvgblurParams *p               = &((AvgblurGPU *)ctx->priv)->params;
 
     p->radius_y = FFMIN(p->radius_y ? p->radius_y : p->radius_x,
@@ -58,15 +58,15 @@ static int config_output(AVFilterLink *outlink)
 
     twin->render        = render;
     twin->apply_options = apply_options;
-    return ff_gpu_configure(outlink->src, "avgblur", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(outlink->src, "avgblur",
+                            ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_avgblur_gpu = {
-    GPU_FILTER(avgblur, "Blur with a box as avgblur does, on a GPU."),
+    GPU_FILTER(avgblur, "Blur with a box as avgblur does, on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &avgblur_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(AvgblurGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

@@ -31,9 +31,8 @@ static int config_output(AVFilterLink *outlink)
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_bwdif_gpu = {
-    GPU_FILTER(bwdif, "Deinterlace as bwdif does, on a GPU."),
+    GPU_FILTER(bwdif, "Deinterlace as bwdif does, on a GPU.", GPU_TIMELINE),
     .p.priv_class = &bwdif_gpu_class,
-    .p.flags      = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size    = sizeof(GPUFields),
     .uninit       = ff_gpu_fields_uninit,
     FILTER_INPUTS(ff_gpu_fields_input),

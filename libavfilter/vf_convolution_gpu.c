@@ -101,7 +101,7 @@ static int apply_options(AVFilterContext *ctx)
 {
     int32_t weights[4][CONVOLUTION_MAX_WEIGHTS] = { { 0 } };
     ConvolutionGPU *s                           = ctx->priv;
-    ConvolutionParams params                    = { .peak = ff_gpu_peak(ctx->inputs[0]->format) };
+    ConvolutionParams params                    = { .peak = ff_gpu_peak(ff_gpu_format(ctx)) };
     int ret;
 
     for (int i = 0; i < 4; i++)
@@ -130,15 +130,14 @@ static int config_output(AVFilterLink *outlink)
 
     twin->render        = render;
     twin->apply_options = apply_options;
-    return ff_gpu_configure(ctx, "convolution", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(ctx, "convolution", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_convolution_gpu = {
-    GPU_FILTER(convolution, "Apply a matrix as convolution does, on a GPU."),
+    GPU_FILTER(convolution, "Apply a matrix as convolution does, on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &convolution_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(ConvolutionGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

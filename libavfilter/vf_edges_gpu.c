@@ -35,7 +35,7 @@ static int configure(AVFilterLink *outlink, int method)
 
     s->twin.render   = render;
     s->params.method = method;
-    return ff_gpu_configure(outlink->src, "edges", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(outlink->src, "edges", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 #define EDGES_FILTER(stem, method)                                                                 \
@@ -46,9 +46,8 @@ static int configure(AVFilterLink *outlink, int method)
     static const AVFilterPad stem##_outputs[] = { GPU_OUTPUT_PAD(config_##stem) };                 \
     AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
     const FFFilter ff_vf_##stem##_gpu = {                                                          \
-        GPU_FILTER(stem, "Find edges as " #stem " does, on a GPU."),                               \
+        GPU_FILTER(stem, "Find edges as " #stem " does, on a GPU.", GPU_TIMELINE),                 \
         .p.priv_class    = &stem##_gpu_class,                                                      \
-        .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,                                \
         .priv_size       = sizeof(EdgesGPU),                                                       \
         .uninit          = ff_gpu_uninit,                                                          \
         .process_command = ff_gpu_process_command,                                                 \

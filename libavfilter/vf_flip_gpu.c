@@ -15,9 +15,8 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(ff_gpu_place_configure) };
     static const AVFilterPad stem##_inputs[] = { GPU_INPUT_PAD(filter_##stem) };                   \
     AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
     const FFFilter ff_vf_##stem##_gpu = {                                                          \
-        GPU_FILTER(stem, "Mirror as " #stem " does, on a GPU."),                                   \
+        GPU_FILTER(stem, "Mirror as " #stem " does, on a GPU.", GPU_TIMELINE),                     \
         .p.priv_class = &stem##_gpu_class,                                                         \
-        .p.flags      = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,                                   \
         .priv_size    = sizeof(GPUTwin),                                                           \
         .uninit       = ff_gpu_uninit,                                                             \
         FILTER_INPUTS(stem##_inputs),                                                              \

@@ -85,15 +85,14 @@ static int config_output(AVFilterLink *outlink)
     if (s->sigma_y < 0)
         s->sigma_y = s->sigma_x;
     s->twin.render = render;
-    return ff_gpu_configure(outlink->src, "gblur", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(outlink->src, "gblur", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_gblur_gpu = {
-    GPU_FILTER(gblur, "Blur with a Gaussian as gblur does, on a GPU."),
+    GPU_FILTER(gblur, "Blur with a Gaussian as gblur does, on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &gblur_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(GblurGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

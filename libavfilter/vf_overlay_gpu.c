@@ -110,6 +110,10 @@ static int blend(FFFrameSync *sync)
 
     if ((ret = ff_framesync_dualinput_get(sync, &in, &over)) < 0)
         return ret;
+    /* Hardware frames may be cropped on the way in, which locate() has to see. */
+    if ((ret = ff_gpu_admit(ctx->inputs[0], in)) < 0 ||
+        (over && (ret = ff_gpu_admit(ctx->inputs[1], over)) < 0))
+        return ff_gpu_send_unless(ret, ctx, in);
     if (!over || !locate(ctx, in, over))
         return ff_gpu_send(ctx, in);
     /* framesync keeps over, so once it is on the device it stays there as long as it is shown. */
@@ -132,11 +136,11 @@ static int slot_of(const AVPixFmtDescriptor *desc, int component)
     return desc->comp[component].plane + desc->comp[component].offset;
 }
 
-static OverlayParams describe(const AVFilterLink *in, const AVFilterLink *over)
+static OverlayParams describe(const GPUTwin *twin, const AVFilterLink *in, const AVFilterLink *over)
 {
-    const AVPixFmtDescriptor *desc      = av_pix_fmt_desc_get(in->format),
-                             *over_desc = av_pix_fmt_desc_get(over->format);
-    const int has_alpha = desc->nb_components == 4, wide = ff_gpu_log2_bytes(in->format);
+    const AVPixFmtDescriptor *desc      = av_pix_fmt_desc_get(twin->formats[0]),
+                             *over_desc = av_pix_fmt_desc_get(twin->formats[1]);
+    const int has_alpha = desc->nb_components == 4, wide = ff_gpu_log2_bytes(twin->formats[0]);
     OverlayParams p = {
         .chroma_shift_x = desc->log2_chroma_w,
         .chroma_shift_y = desc->log2_chroma_h,
@@ -167,15 +171,21 @@ static int config_output(AVFilterLink *outlink)
     OverlayGPU *s        = ctx->priv;
     int ret;
 
+    /* Negotiation cannot make the formats inside hardware frames agree. */
+    if (s->format == OVERLAY_FORMAT_AUTO && s->twin.formats[0] != s->twin.formats[1]) {
+        av_log(ctx, AV_LOG_ERROR, "format=auto needs inputs of one format, not %s and %s.\n",
+               av_get_pix_fmt_name(s->twin.formats[0]), av_get_pix_fmt_name(s->twin.formats[1]));
+        return AVERROR(EINVAL);
+    }
     s->twin.join          = join;
     s->twin.apply_options = apply_options;
     s->sync.on_event      = blend;
-    s->params             = describe(ctx->inputs[0], ctx->inputs[1]);
+    s->params             = describe(&s->twin, ctx->inputs[0], ctx->inputs[1]);
     outlink->time_base    = ctx->inputs[0]->time_base;
     if ((ret = ff_framesync_init_dualinput(&s->sync, ctx)) < 0 ||
         (ret = ff_framesync_configure(&s->sync)) < 0)
         return ret;
-    return ff_gpu_configure(ctx, "overlay", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(ctx, "overlay", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
@@ -187,16 +197,13 @@ static av_cold void uninit(AVFilterContext *ctx)
     ff_gpu_uninit(ctx);
 }
 
-static const AVFilterPad inputs[] = {
-    { .name = "main", .type = AVMEDIA_TYPE_VIDEO, .get_buffer.video = ff_gpu_get_pinned_buffer },
-    { .name = "overlay", .type = AVMEDIA_TYPE_VIDEO, .get_buffer.video = ff_gpu_get_pinned_buffer },
-};
+static const AVFilterPad inputs[]  = { GPU_NAMED_INPUT_PAD("main", NULL),
+                                       GPU_NAMED_INPUT_PAD("overlay", NULL) };
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_overlay_gpu = {
-    GPU_FILTER(overlay, "Lay one picture over another as overlay does, on a GPU."),
+    GPU_FILTER(overlay, "Lay one picture over another as overlay does, on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &overlay_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(OverlayGPU),
     .preinit         = overlay_gpu_framesync_preinit,
     .uninit          = uninit,

@@ -111,7 +111,8 @@ static int apply_options(AVFilterContext *ctx)
     FFDrawColor colour;
     int ret;
 
-    if ((ret = ff_draw_init_from_link(&draw, inlink, 0)) < 0) {
+    if ((ret = ff_draw_init2(&draw, ff_gpu_format(ctx), inlink->colorspace, inlink->color_range,
+                             inlink->alpha_mode, 0)) < 0) {
         av_log(ctx, AV_LOG_ERROR, "Cannot draw in the input's colour space.\n");
         return ret;
     }
@@ -178,7 +179,7 @@ static const AVFilterPad inputs[]  = { GPU_INPUT_PAD(filter_frame) };
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_pad_gpu = {
-    GPU_FILTER(pad, "Add borders as pad does, on a GPU."),
+    GPU_FILTER(pad, "Add borders as pad does, on a GPU.", 0),
     .p.priv_class = &pad_gpu_class,
     .priv_size    = sizeof(PadGPU),
     .uninit       = ff_gpu_uninit,

@@ -98,10 +98,10 @@ static int config_output(AVFilterLink *outlink)
     int ret;
 
     s->twin.render = render;
-    if ((ret = ff_gpu_open_device(ctx)) < 0 ||
+    if ((ret = ff_gpu_open_device(ctx, NULL)) < 0 ||
         (ret = ff_gpu_source_register(&s->source, s->twin.gpu)) < 0)
         return ret;
-    return ff_gpu_configure(ctx, s->source.name, ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(ctx, s->source.name, ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static int process_command(AVFilterContext *ctx, const char *command, const char *value,
@@ -123,9 +123,8 @@ static av_cold void uninit(AVFilterContext *ctx)
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_program_gpu = {
-    GPU_FILTER(program, "Run a kernel from a file on a GPU."),
+    GPU_FILTER(program, "Run a kernel from a file on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &program_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(ProgramGPU),
     .init            = init,
     .uninit          = uninit,

@@ -13,6 +13,7 @@ static av_cold int preinit(AVFilterContext *ctx)
 {
     ScaleGPU *s = ctx->priv;
 
+    s->twin.converts = 1;
     ff_framesync_preinit(&s->sync);
     return (s->sws = sws_alloc_context()) ? 0 : AVERROR(ENOMEM);
 }
@@ -96,7 +97,9 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
     const ScaleGPU *s = ctx->priv;
     int ret           = offer(cfg_in[0], 0, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
 
-    return ret < 0 ? ret : offer(cfg_out[0], 1, s->out.matrix, s->out.range);
+    if (ret < 0 || (ret = offer(cfg_out[0], 1, s->out.matrix, s->out.range)) < 0)
+        return ret;
+    return ff_gpu_allow_hardware(ctx, cfg_in, cfg_out);
 }
 
 static int config_output(AVFilterLink *outlink)
@@ -224,7 +227,7 @@ static const AVFilterPad inputs[]  = { GPU_INPUT_PAD(filter_frame) };
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_scale_gpu = {
-    GPU_FILTER(scale, "Resize and convert as scale does, on a GPU."),
+    GPU_FILTER(scale, "Resize and convert as scale does, on a GPU.", 0),
     .p.priv_class    = &ff_gpu_scale_class,
     .priv_size       = sizeof(ScaleGPU),
     .preinit         = preinit,

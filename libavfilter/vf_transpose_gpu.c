@@ -68,7 +68,7 @@ static const AVFilterPad inputs[]  = { GPU_INPUT_PAD(filter_frame) };
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_transpose_gpu = {
-    GPU_FILTER(transpose, "Turn as transpose does, on a GPU."),
+    GPU_FILTER(transpose, "Turn as transpose does, on a GPU.", 0),
     .p.priv_class = &transpose_gpu_class,
     .priv_size    = sizeof(TransposeGPU),
     .uninit       = ff_gpu_uninit,

@@ -78,15 +78,15 @@ static int config_output(AVFilterLink *outlink)
 
     twin->render        = render;
     twin->apply_options = apply_options;
-    return ff_gpu_configure(outlink->src, "unsharp", ff_gpu_log2_bytes(outlink->format));
+    return ff_gpu_configure(outlink->src, "unsharp",
+                            ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_unsharp_gpu = {
-    GPU_FILTER(unsharp, "Sharpen or blur as unsharp does, on a GPU."),
+    GPU_FILTER(unsharp, "Sharpen or blur as unsharp does, on a GPU.", GPU_TIMELINE),
     .p.priv_class = &unsharp_gpu_class,
-    .p.flags      = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size    = sizeof(UnsharpGPU),
     .uninit       = ff_gpu_uninit,
     FILTER_INPUTS(ff_gpu_default_input),

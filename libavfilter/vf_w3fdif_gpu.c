@@ -33,9 +33,8 @@ static int config_output(AVFilterLink *outlink)
 static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_w3fdif_gpu = {
-    GPU_FILTER(w3fdif, "Deinterlace as w3fdif does, on a GPU."),
+    GPU_FILTER(w3fdif, "Deinterlace as w3fdif does, on a GPU.", GPU_TIMELINE),
     .p.priv_class    = &w3fdif_gpu_class,
-    .p.flags         = AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL,
     .priv_size       = sizeof(GPUFields),
     .uninit          = ff_gpu_fields_uninit,
     .process_command = ff_filter_process_command,

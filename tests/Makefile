@@ -6,7 +6,7 @@ include ffbuild/avgpu.mak
 GPU_API      = tests/gpu/api
 GPU_BENCH    = tests/gpu/bench
 GPU_BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
-GPU_TESTERS  = $(addprefix $(GPU_API)/, context differential frames options residency)
+GPU_TESTERS  = $(addprefix $(GPU_API)/, context differential frames hardware options residency)
 GPU_TIMERS   = $(addprefix $(GPU_BENCH)/, library measure $(GPU_BACKENDS:%=ceiling-%))
 GPU_PROGRAMS = $(GPU_TESTERS) $(GPU_TIMERS)
 GPU_OBJECTS  = $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/tests/gpu/*/*.c))

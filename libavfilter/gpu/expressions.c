@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "libavfilter/filters.h"
 #include "libavutil/pixdesc.h"
 #include "expressions.h"
+#include "twin.h"
 
 /** No expression can spell this. */
 #define ABSENT "\n"
@@ -20,7 +20,7 @@ void ff_gpu_expressions_free(GPUExpressions *e)
 int ff_gpu_expressions_init(AVFilterContext *ctx, GPUExpressions *e, GPUVariableNames names,
                             char *const texts[GPU_NB_RESULTS], int w, int h)
 {
-    const AVPixFmtDescriptor *desc             = av_pix_fmt_desc_get(ctx->inputs[0]->format);
+    const AVPixFmtDescriptor *desc             = av_pix_fmt_desc_get(ff_gpu_format(ctx));
     const AVRational sar                       = ctx->inputs[0]->sample_aspect_ratio;
     const char *list[2 * GPU_NB_VARIABLES + 1] = { NULL };
 

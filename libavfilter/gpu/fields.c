@@ -69,7 +69,7 @@ static int send(AVFilterContext *ctx, AVFrame *frame, int field)
 
 static int check_size(AVFilterContext *ctx, int w, int h)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(ctx->inputs[0]->format);
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(ff_gpu_format(ctx));
     const GPUFieldsKind *kind      = ((const GPUFields *)ctx->priv)->kind;
 
     if (AV_CEIL_RSHIFT(w, kind->min_in_chroma ? desc->log2_chroma_w : 0) >= kind->min_width &&
@@ -198,7 +198,7 @@ int ff_gpu_fields_configure(AVFilterLink *outlink, const GPUFieldsKind *kind)
     if ((ret = check_size(ctx, inlink->w, inlink->h)) < 0 ||
         (kind->like_yadif && (ret = ff_ccfifo_init(&s->captions, *rate, ctx)) < 0))
         return ret;
-    return ff_gpu_configure(ctx, kind->kernel, ff_gpu_log2_bytes(inlink->format));
+    return ff_gpu_configure(ctx, kind->kernel, ff_gpu_log2_bytes(ff_gpu_format(ctx)));
 }
 
 void ff_gpu_fields_uninit(AVFilterContext *ctx)

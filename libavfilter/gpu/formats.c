@@ -60,9 +60,10 @@ int ff_gpu_query_formats_of(const AVFilterContext *ctx, const char *name,
         ret = ask(ctx, original, cfg_in, cfg_out);
     else
         ret = ff_set_common_formats2(ctx, cfg_in, cfg_out, ff_all_formats(AVMEDIA_TYPE_VIDEO));
-    if (ret >= 0)
-        prune(cfg_in[0]->formats);
-    return ret;
+    if (ret < 0)
+        return ret;
+    prune(cfg_in[0]->formats);
+    return ff_gpu_allow_hardware(ctx, cfg_in, cfg_out);
 }
 
 int ff_gpu_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,

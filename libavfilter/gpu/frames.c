@@ -4,6 +4,7 @@
 #include "libavfilter/video.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
+#include "hardware.h"
 #include "residency.h"
 
 /* Pinned memory cannot be swapped, and Vulkan drivers may allow only 4096 allocations, so there is
@@ -82,7 +83,7 @@ int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame)
     return ret;
 }
 
-static int allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
+int ff_gpu_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
                     int h, AVFrame **frame)
 {
     int ret;
@@ -99,22 +100,38 @@ static int allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFo
 
 int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame)
 {
-    int ret = allocate(ctx->priv, AV_GPU_MEMORY_DEVICE, ctx->outputs[0]->format, w, h, frame);
+    int ret = ff_gpu_allocate(ctx->priv, AV_GPU_MEMORY_DEVICE,
+                              ((const GPUTwin *)ctx->priv)->output_format, w, h, frame);
 
     if (ret >= 0 && (ret = av_frame_copy_props(*frame, model)) < 0)
         av_frame_free(frame);
     return ret;
 }
 
-/** Give frame the pixels of *other, and free that with the old ones. */
-static void take_pixels(AVFrame *frame, AVFrame **other)
+void ff_gpu_take_pixels(AVFrame *frame, AVFrame **other)
 {
     for (int i = 0; i < AV_NUM_DATA_POINTERS; i++) {
         FFSWAP(AVBufferRef *, frame->buf[i], (*other)->buf[i]);
         FFSWAP(uint8_t *, frame->data[i], (*other)->data[i]);
         FFSWAP(int, frame->linesize[i], (*other)->linesize[i]);
     }
+    FFSWAP(AVBufferRef *, frame->hw_frames_ctx, (*other)->hw_frames_ctx);
+    frame->format = (*other)->format;
+    frame->width  = (*other)->width;
+    frame->height = (*other)->height;
     av_frame_free(other);
+}
+
+int ff_gpu_format_changed(AVFilterContext *ctx, enum AVPixelFormat from, enum AVPixelFormat to)
+{
+    av_log(ctx, AV_LOG_ERROR, "The format changed from %s to %s; that needs a new graph.\n",
+           av_get_pix_fmt_name(from), av_get_pix_fmt_name(to));
+    return AVERROR(EINVAL);
+}
+
+int ff_gpu_admit(AVFilterLink *inlink, AVFrame *frame)
+{
+    return ff_gpu_is_hardware(inlink->format) ? ff_gpu_import(inlink, frame) : 0;
 }
 
 int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
@@ -124,12 +141,9 @@ int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
     AVFrame *moved;
     int ret;
 
-    if (frame->format != inlink->format) {
-        av_log(inlink->dst, AV_LOG_ERROR,
-               "The format changed from %s to %s; that needs a new graph.\n",
-               av_get_pix_fmt_name(inlink->format), av_get_pix_fmt_name(frame->format));
-        return AVERROR(EINVAL);
-    }
+    if (frame->format != twin->formats[FF_INLINK_IDX(inlink)])
+        return ff_gpu_format_changed(inlink->dst, twin->formats[FF_INLINK_IDX(inlink)],
+                                     frame->format);
     if (av_gpu_frame_on_device(frame))
         return 0;
 
@@ -139,26 +153,29 @@ int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
             return AVERROR(ENOMEM);
         }
         moved->buf[0] = offered;
-    } else if ((ret = allocate(twin, AV_GPU_MEMORY_DEVICE, frame->format, frame->width,
-                               frame->height, &moved)) < 0 ||
+        moved->format = frame->format;
+        moved->width  = frame->width;
+        moved->height = frame->height;
+    } else if ((ret = ff_gpu_allocate(twin, AV_GPU_MEMORY_DEVICE, frame->format, frame->width,
+                                      frame->height, &moved)) < 0 ||
                (ret = av_gpu_frame_upload(moved, frame)) < 0) {
         av_frame_free(&moved);
         return ret;
     } else {
         ff_gpu_offer(&twin->siblings[FF_INLINK_IDX(inlink)], frame, moved->buf[0]);
     }
-    take_pixels(frame, &moved);
+    ff_gpu_take_pixels(frame, &moved);
     return 0;
 }
 
 int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame)
 {
     AVFrame *moved;
-    int ret = allocate(ctx->priv, AV_GPU_MEMORY_PINNED, frame->format, frame->width, frame->height,
-                       &moved);
+    int ret = ff_gpu_allocate(ctx->priv, AV_GPU_MEMORY_PINNED, frame->format, frame->width,
+                              frame->height, &moved);
 
     if (ret >= 0 && (ret = av_gpu_frame_download(moved, frame)) >= 0)
-        take_pixels(frame, &moved);
+        ff_gpu_take_pixels(frame, &moved);
     av_frame_free(&moved);
     return ret;
 }
@@ -174,14 +191,14 @@ int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame)
     AVFrame *copy;
     int ret;
 
-    if (!is_pinned_scarce(ctx->priv))
+    if (frame->hw_frames_ctx || !is_pinned_scarce(ctx->priv))
         return 0;
     if (!(copy = ff_default_get_video_buffer(ctx->outputs[0], frame->width, frame->height)))
         return AVERROR(ENOMEM);
     copy->width  = frame->width;
     copy->height = frame->height;
     if ((ret = av_frame_copy(copy, frame)) >= 0)
-        take_pixels(frame, &copy);
+        ff_gpu_take_pixels(frame, &copy);
     av_frame_free(&copy);
     return ret;
 }
@@ -192,8 +209,8 @@ AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h)
     AVFrame *frame;
 
     /* NULL makes the caller take ordinary memory. */
-    if (!twin->gpu || is_pinned_scarce(twin) ||
-        allocate(twin, AV_GPU_MEMORY_PINNED, inlink->format, w, h, &frame) < 0)
+    if (!twin->gpu || ff_gpu_is_hardware(inlink->format) || is_pinned_scarce(twin) ||
+        ff_gpu_allocate(twin, AV_GPU_MEMORY_PINNED, inlink->format, w, h, &frame) < 0)
         return NULL;
     frame->sample_aspect_ratio = inlink->sample_aspect_ratio;
     frame->colorspace          = inlink->colorspace;

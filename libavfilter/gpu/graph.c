@@ -7,6 +7,7 @@
 #include "libavfilter/avfilter_internal.h"
 #include "libavfilter/gpu.h"
 #include "libavutil/avstring.h"
+#include "hardware.h"
 #include "residency.h"
 
 /** async_depth=auto: as many frames as fit in so many bytes, within limits. */
@@ -20,19 +21,39 @@
 /** Made by ffbuild/embed from all files in kernels/. */
 extern const AVGPUKernel *const ff_gpu_kernels[];
 
-int ff_gpu_open_device(AVFilterContext *ctx)
+int ff_gpu_use_context(GPUTwin *twin, AVGPUContext *gpu)
+{
+    av_gpu_ref(gpu);
+    av_gpu_unref(&twin->gpu);
+    twin->gpu     = gpu;
+    twin->adopted = 1;
+    return av_gpu_register(gpu, ff_gpu_kernels);
+}
+
+int ff_gpu_open_device(AVFilterContext *ctx, const GPUTwin *neighbour)
 {
     AVDictionary *options = NULL;
     GPUTwin *twin         = ctx->priv;
-    int ret;
+    int ret               = AVERROR(ENOSYS);
 
     if (twin->gpu)
         return 0;
-    if ((ret = av_dict_set(&options, "device", twin->device, 0)) >= 0 &&
-        (ret = av_gpu_open_shared(&twin->gpu, options, ctx)) >= 0)
-        ret = av_gpu_register(twin->gpu, ff_gpu_kernels);
+    if (!twin->device && neighbour && neighbour->adopted)
+        return ff_gpu_use_context(twin, neighbour->gpu);
+    /* ffmpeg hands out whatever device it has, which may be of another API. */
+    if (!twin->device && ctx->hw_device_ctx)
+        twin->adopted = (ret = av_gpu_open_adopted(&twin->gpu, ctx->hw_device_ctx, NULL, ctx)) >= 0;
+    if (ret == AVERROR(ENOSYS) && (ret = av_dict_set(&options, "device", twin->device, 0)) >= 0)
+        ret = av_gpu_open_shared(&twin->gpu, options, ctx);
     av_dict_free(&options);
-    return ret;
+    return ret < 0 ? ret : av_gpu_register(twin->gpu, ff_gpu_kernels);
+}
+
+enum AVPixelFormat ff_gpu_output_format(const AVFilterContext *ctx)
+{
+    const int converts = ((const GPUTwin *)ctx->priv)->converts;
+    return converts && !ff_gpu_is_hardware(ctx->outputs[0]->format) ? ctx->outputs[0]->format
+                                                                    : ff_gpu_format(ctx);
 }
 
 /** Every loop in a graph has a join, so this ends. */
@@ -69,12 +90,12 @@ static int depth_from_environment(AVFilterContext *ctx)
     return AVERROR(EINVAL);
 }
 
-static int64_t frame_bytes(const AVFilterLink *link)
+static int64_t frame_bytes(const AVFilterLink *link, enum AVPixelFormat format)
 {
     size_t offset[4];
     int linesize[4];
 
-    return FFMAX(av_gpu_frame_layout(link->format, link->w, link->h, offset, linesize), 1);
+    return FFMAX(av_gpu_frame_layout(format, link->w, link->h, offset, linesize), 1);
 }
 
 static int choose_hold(AVFilterContext *ctx)
@@ -89,9 +110,9 @@ static int choose_hold(AVFilterContext *ctx)
     if ((depth = twin->depth ? twin->depth : depth_from_environment(ctx)) < 0)
         return depth;
     if (!depth && twin->holding_allowed)
-        depth =
-            av_clip64(AUTO_BYTES / FFMAX(frame_bytes(ctx->inputs[0]), frame_bytes(ctx->outputs[0])),
-                      AUTO_MIN_DEPTH, AUTO_MAX_DEPTH);
+        depth = av_clip64(AUTO_BYTES / FFMAX(frame_bytes(ctx->inputs[0], twin->formats[0]),
+                                             frame_bytes(ctx->outputs[0], twin->output_format)),
+                          AUTO_MIN_DEPTH, AUTO_MAX_DEPTH);
 
     /* A join would drop a released frame whose partner has not come, or wait for a held one. */
     if (depth > 1 && !twin->resident && !feeds_join(ctx) && !has_timed_filter(ctx->graph))
@@ -107,8 +128,8 @@ static int wait_for_programs(const AVFilterGraph *graph)
 
             if (twin && !twin->configured)
                 return 0;
-            for (int p = 0; twin && wait && p < GPU_MAX_PROGRAMS && twin->programs[p]; p++) {
-                int ret = av_gpu_program_wait(twin->programs[p]);
+            for (int p = 0; twin && wait && p <= GPU_LAYOUT_PROGRAM; p++) {
+                int ret = twin->programs[p] ? av_gpu_program_wait(twin->programs[p]) : 0;
                 if (ret < 0)
                     return ret;
             }
@@ -127,21 +148,25 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
         ctx->outputs[0]->w = ctx->inputs[0]->w;
         ctx->outputs[0]->h = ctx->inputs[0]->h;
     }
-    if ((ret = ff_gpu_open_device(ctx)) < 0)
+    twin->output_format = ff_gpu_output_format(ctx);
+    if ((ret = ff_gpu_open_device(ctx, NULL)) < 0)
         return ret;
     av_strlcpy(names, kernels, sizeof(names));
-    for (int i = 0; i < GPU_MAX_PROGRAMS && (name = av_strtok(rest, ",", &rest)); i++)
+    for (int i = 0; i < GPU_LAYOUT_PROGRAM && (name = av_strtok(rest, ",", &rest)); i++)
         if ((ret = av_gpu_program_get(twin->gpu, name, variant, &twin->programs[i])) < 0)
             return ret;
 
     if ((twin->apply_options && (ret = twin->apply_options(ctx)) < 0) ||
-        (ret = ff_gpu_survey(ctx)) < 0 || (ret = choose_hold(ctx)) < 0)
+        (ret = ff_gpu_hardware_configure(ctx)) < 0 || (ret = ff_gpu_survey(ctx)) < 0 ||
+        (ret = choose_hold(ctx)) < 0)
         return ret;
     if (twin->resident)
         av_log(ctx, AV_LOG_VERBOSE, "On %s; frames stay there.\n", av_gpu_device_name(twin->gpu));
     else
-        av_log(ctx, AV_LOG_VERBOSE, "On %s; downloading with async_depth=%d.\n",
-               av_gpu_device_name(twin->gpu), twin->hold + 1);
+        av_log(
+            ctx, AV_LOG_VERBOSE, "On %s; %s with async_depth=%d.\n", av_gpu_device_name(twin->gpu),
+            ff_gpu_is_hardware(ctx->outputs[0]->format) ? "giving hardware frames" : "downloading",
+            twin->hold + 1);
 
     twin->configured = 1;
     return wait_for_programs(ctx->graph);
@@ -154,7 +179,7 @@ const AVGPUKernel *const *avfilter_gpu_kernels(void)
 
 int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
 {
-    const int ret = av_gpu_register(gpu, ff_gpu_kernels);
+    int ret = 0;
 
     for (unsigned i = 0; i < graph->nb_filters && ret >= 0; i++) {
         GPUTwin *twin = ff_gpu_as_twin(graph->filters[i]);
@@ -163,10 +188,8 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
             av_log(graph->filters[i], AV_LOG_ERROR, "It is too late to choose a context.\n");
             return AVERROR(EINVAL);
         }
-        if (twin && !twin->device) {
-            av_gpu_unref(&twin->gpu);
-            twin->gpu = av_gpu_ref(gpu);
-        }
+        if (twin && !twin->device)
+            ret = ff_gpu_use_context(twin, gpu);
     }
     return ret;
 }

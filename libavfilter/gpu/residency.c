@@ -9,6 +9,7 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/mem.h"
+#include "hardware.h"
 #include "residency.h"
 
 /** These never touch pixels. AVFILTER_FLAG_METADATA_ONLY does not say so: showinfo has it. */
@@ -19,25 +20,25 @@ GPUTwin *ff_gpu_as_twin(const AVFilterContext *ctx)
     return fffilter(ctx->filter)->activate == ff_gpu_activate ? ctx->priv : NULL;
 }
 
-static int is_harmless(const AVFilterContext *ctx)
+int ff_gpu_is_harmless(const AVFilterContext *ctx)
 {
     return av_match_name(ctx->filter->name, HARMLESS);
 }
 
 const AVFilterLink *ff_gpu_origin(const AVFilterLink *link)
 {
-    while (is_harmless(link->src))
+    while (ff_gpu_is_harmless(link->src))
         link = link->src->inputs[0];
     return link;
 }
 
 /**
- * List the twins on gpu that get the frames of link, other than through the link except.
+ * List the twins on giver's device that get the frames of link, other than through the link except.
  *
  * @return 1 if nothing else gets them, 0 if something does, or an error
  */
-static int find_takers(const AVGPUContext *gpu, const AVFilterLink *link,
-                       const AVFilterLink *except, GPUTwins *takers)
+static int find_takers(const GPUTwin *giver, const AVFilterLink *link, const AVFilterLink *except,
+                       GPUTwins *takers)
 {
     GPUTwin *twin  = ff_gpu_as_twin(link->dst);
     int only_twins = 1, ret;
@@ -45,14 +46,14 @@ static int find_takers(const AVGPUContext *gpu, const AVFilterLink *link,
     if (link == except)
         return 1;
     if (twin) {
-        if ((ret = ff_gpu_open_device(link->dst)) < 0 || twin->gpu != gpu)
+        if ((ret = ff_gpu_open_device(link->dst, giver)) < 0 || twin->gpu != giver->gpu)
             return FFMIN(ret, 0);
         return (ret = av_dynarray_add_nofree(&takers->list, &takers->count, twin)) < 0 ? ret : 1;
     }
-    if (!is_harmless(link->dst))
+    if (!ff_gpu_is_harmless(link->dst))
         return 0;
     for (unsigned i = 0; i < link->dst->nb_outputs; i++) {
-        if ((ret = find_takers(gpu, link->dst->outputs[i], except, takers)) < 0)
+        if ((ret = find_takers(giver, link->dst->outputs[i], except, takers)) < 0)
             return ret;
         only_twins &= ret;
     }
@@ -66,10 +67,14 @@ int ff_gpu_survey(AVFilterContext *ctx)
 
     ff_gpu_residency_uninit(twin);
     for (unsigned i = 0; i < ctx->nb_inputs && ret >= 0; i++)
-        ret = find_takers(twin->gpu, ff_gpu_origin(ctx->inputs[i]), ctx->inputs[i],
-                          &twin->siblings[i]);
-    if (ret >= 0)
-        ret = find_takers(twin->gpu, ctx->outputs[0], NULL, &twin->followers);
+        if (!ff_gpu_is_hardware(ctx->inputs[i]->format))
+            ret = find_takers(twin, ff_gpu_origin(ctx->inputs[i]), ctx->inputs[i],
+                              &twin->siblings[i]);
+    /* Only a twin can take a device frame where its link promises a hardware frame. */
+    if (ret >= 0 && ff_gpu_is_hardware(ctx->outputs[0]->format))
+        ret = ff_gpu_as_twin(ctx->outputs[0]->dst) != NULL;
+    else if (ret >= 0)
+        ret = find_takers(twin, ctx->outputs[0], NULL, &twin->followers);
     twin->resident = ret > 0;
     return ret;
 }

@@ -9,6 +9,9 @@
 /** @return NULL for any other filter */
 GPUTwin *ff_gpu_as_twin(const AVFilterContext *ctx);
 
+/** Tell whether a filter is one of those that leave pixels alone. */
+int ff_gpu_is_harmless(const AVFilterContext *ctx);
+
 /** Go upstream from a link, past the filters that leave pixels alone. */
 const AVFilterLink *ff_gpu_origin(const AVFilterLink *link);
 

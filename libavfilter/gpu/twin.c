@@ -3,6 +3,7 @@
 
 #include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
+#include "hardware.h"
 #include "residency.h"
 
 /** Lower than that of a filter with a frame to process, so that each frame goes all the way
@@ -44,11 +45,20 @@ int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
     Output output = { frame, 0, twin->shape };
     int ret       = 0;
 
+    /* Sizes change in mid-stream, and with the crop fields of hardware frames. */
+    if (!output.shape.w)
+        output.shape =
+            (GPULinkShape){ frame->width, frame->height, ctx->outputs[0]->sample_aspect_ratio };
+    if (ff_gpu_is_hardware(ctx->inputs[0]->format) && (ret = ff_gpu_match_output(ctx, frame)) < 0)
+        return ff_gpu_send_unless(ret, ctx, frame);
+
     if (twin->resident) {
         uint64_t *fence = &twin->fences[twin->nb_sent++ % GPU_MAX_LEAD];
 
         ret    = av_gpu_wait(twin->gpu, *fence);
         *fence = av_gpu_frame_on_device(frame) ? av_gpu_buffer_fence(frame->buf[0]) : 0;
+    } else if (ff_gpu_is_hardware(ctx->outputs[0]->format)) {
+        ret = ff_gpu_export(ctx, frame, &output.fence);
     } else if (av_gpu_frame_on_device(frame)) {
         output.device = twin->followers.count ? av_buffer_ref(frame->buf[0]) : NULL;
         ret           = ff_gpu_download(ctx, frame);
@@ -93,8 +103,7 @@ int ff_gpu_deliver(AVFilterContext *ctx)
     if (output.device)
         ff_gpu_offer(&twin->followers, output.frame, output.device);
     av_buffer_unref(&output.device);
-    if (output.shape.w)
-        apply_shape(outlink, &output.shape);
+    apply_shape(outlink, &output.shape);
     return ff_filter_frame(outlink, output.frame);
 }
 
@@ -121,7 +130,10 @@ static int consume(AVFilterContext *ctx)
     int ret;
 
     if ((ret = ff_inlink_consume_frame(inlink, &frame)) > 0) {
-        ret = ctx->input_pads[0].filter_frame(inlink, frame);
+        if ((ret = ff_gpu_admit(inlink, frame)) < 0)
+            av_frame_free(&frame);
+        else
+            ret = ctx->input_pads[0].filter_frame(inlink, frame);
     } else if (!ret && ff_inlink_acknowledge_status(inlink, &twin->status, &pts)) {
         twin->status_pts = av_rescale_q_rnd(pts, inlink->time_base, ctx->outputs[0]->time_base,
                                             AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);

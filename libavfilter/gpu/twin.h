@@ -17,7 +17,10 @@
 #include "libavutil/gpu.h"
 #include "libavutil/opt.h"
 
-#define GPU_MAX_PROGRAMS    4
+/** A filter has up to four programs; that for the layouts of hardware frames comes after them. */
+#define GPU_LAYOUT_PROGRAM 4
+/** Hardware frames that may be waiting to be copied. A decoder has few to spare. */
+#define GPU_MAX_IMPORTS     3
 #define GPU_MAX_INPUTS      2
 #define GPU_MAX_OFFERS      8
 #define GPU_MAX_ASYNC_DEPTH 32
@@ -44,7 +47,13 @@ typedef struct GPUTwin {
     char *device;
     int async_depth; ///< 0 for auto
 
+    /** The software formats of the frames that the filter works on, whatever its links carry. They
+     * are set when the inputs are configured, and by ff_gpu_configure(). */
+    enum AVPixelFormat formats[GPU_MAX_INPUTS], output_format;
+
     /* Set by the filter, where it needs them. */
+
+    int converts; ///< whether the output's format may differ from the input's
 
     /** Queue the kernels that make out from in. Both are on the device. */
     int (*render)(AVFilterContext *ctx, AVFrame *out, const AVFrame *in);
@@ -63,11 +72,15 @@ typedef struct GPUTwin {
 
     /* Set by ff_gpu_configure(). */
     AVGPUContext *gpu;
-    AVGPUProgram *programs[GPU_MAX_PROGRAMS];
+    AVGPUProgram *programs[GPU_LAYOUT_PROGRAM + 1];
 
     /* Private to the shared layer. */
     int configured;
     int holding_allowed;
+    int adopted; ///< whether the device came from FFmpeg or the application
+    uint8_t takes[GPU_MAX_INPUTS][AV_PIX_FMT_NB];
+    uint64_t imports[GPU_MAX_IMPORTS];
+    unsigned nb_imported;
     int resident;                      ///< whether output stays on the device
     GPUTwins siblings[GPU_MAX_INPUTS]; ///< those that get the same frames as an input
     GPUTwins followers;                ///< those that get the output
@@ -105,20 +118,34 @@ typedef struct GPUTwin {
 /* clang-format on */
 
 /** An input pad. Upstream filters that ask it for buffers draw straight into pinned memory. */
-#define GPU_INPUT_PAD(function)                                                                    \
+#define GPU_NAMED_INPUT_PAD(label, function)                                                       \
     {                                                                                              \
-        .name = "default", .type = AVMEDIA_TYPE_VIDEO, .filter_frame = (function),                 \
-        .get_buffer.video = ff_gpu_get_pinned_buffer,                                              \
+        .name = (label), .type = AVMEDIA_TYPE_VIDEO, .filter_frame = (function),                   \
+        .config_props = ff_gpu_config_input, .get_buffer.video = ff_gpu_get_pinned_buffer,         \
     }
+#define GPU_INPUT_PAD(function) GPU_NAMED_INPUT_PAD("default", function)
 
 #define GPU_OUTPUT_PAD(function)                                                                   \
     {                                                                                              \
         .name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = (function),                 \
     }
 
-/** The fields of an FFFilter that every twin sets alike. */
-#define GPU_FILTER(stem, help)                                                                     \
-    .p.name = #stem "_gpu", .p.description = NULL_IF_CONFIG_SMALL(help), .activate = ff_gpu_activate
+#define GPU_TIMELINE AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL
+
+/** The fields of an FFFilter that every twin sets alike. @param timeline GPU_TIMELINE or 0 */
+#define GPU_FILTER(stem, help, timeline)                                                           \
+    .p.name = #stem "_gpu", .p.description = NULL_IF_CONFIG_SMALL(help),                           \
+    .p.flags        = AVFILTER_FLAG_HWDEVICE | (timeline),                                         \
+    .flags_internal = FF_FILTER_FLAG_HWFRAME_AWARE, .activate = ff_gpu_activate
+
+/** Get the software format of the frames of a twin's first input. */
+static inline enum AVPixelFormat ff_gpu_format(const AVFilterContext *ctx)
+{
+    return ((const GPUTwin *)ctx->priv)->formats[0];
+}
+
+/** Get that of its output, once that is negotiated. */
+enum AVPixelFormat ff_gpu_output_format(const AVFilterContext *ctx);
 
 extern const AVFilterPad ff_gpu_default_input[1];
 
@@ -153,8 +180,16 @@ void ff_gpu_uninit(AVFilterContext *ctx);
 
 /* graph.c */
 
-/** Set GPUTwin.gpu, for a filter that needs it before ff_gpu_configure(). */
-int ff_gpu_open_device(AVFilterContext *ctx);
+/**
+ * Set GPUTwin.gpu, for a filter that needs it before ff_gpu_configure().
+ *
+ * @param neighbour NULL, or a twin that shares frames with this one, and passes on an adopted
+ * device
+ */
+int ff_gpu_open_device(AVFilterContext *ctx, const GPUTwin *neighbour);
+
+/** Set it to an adopted device, or one that the application chose. */
+int ff_gpu_use_context(GPUTwin *twin, AVGPUContext *gpu);
 
 /**
  * Open the device, start building programs, and decide where output goes and how much is held.
@@ -175,7 +210,20 @@ int ff_gpu_query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 int ff_gpu_query_formats_of(const AVFilterContext *ctx, const char *name,
                             AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out);
 
+/* negotiation.c */
+
+/** End a query function, which has offered software formats, by allowing for hardware frames. */
+int ff_gpu_allow_hardware(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
+                          AVFilterFormatsConfig **cfg_out);
+
+/* hardware.c */
+
+int ff_gpu_config_input(AVFilterLink *inlink);
+
 /* frames.c */
+
+/** Log that frames have an unexpected format. @return an error */
+int ff_gpu_format_changed(AVFilterContext *ctx, enum AVPixelFormat from, enum AVPixelFormat to);
 
 /** Get 0, 1 or 2 for samples of 8, 16 or 32 bits: the variant of most kernels. */
 int ff_gpu_log2_bytes(enum AVPixelFormat format);
@@ -207,6 +255,9 @@ int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_
 
 /** Make a device frame in the output's format, with the properties of model. */
 int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame);
+
+/** Call this first for a frame that a filter has taken from a link by itself. */
+int ff_gpu_admit(AVFilterLink *inlink, AVFrame *frame);
 
 /** Move a frame that came from a link to the device, unless it is there. */
 int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame);

@@ -20,6 +20,7 @@ static void add_source(Graph *g, const AVFrame *model)
     p->sample_aspect_ratio = model->sample_aspect_ratio;
     p->color_range         = model->color_range;
     p->color_space         = model->colorspace;
+    p->hw_frames_ctx       = model->hw_frames_ctx;
     p->time_base           = g->time_base.num ? g->time_base : av_make_q(1, 25);
     p->frame_rate          = g->time_base.num ? g->frame_rate : av_make_q(25, 1);
 

@@ -85,6 +85,19 @@ function kernels(    j, b, job, shown, peer) {
     }
 }
 
+function hardware(    j, b, job, shown) {
+    for (j = 1; job = jobs[j]; j++) {
+        if (!contenders[job, "hardware"])
+            continue
+        if (!shown++)
+            heading("Input frames per second, from hardware frames to hardware frames", "Job" per_backend("%") " | Peer")
+        printf "| %s", job
+        for (b = 1; b <= backends; b++)
+            printf " | %s", with_spread(job, "hardware", backend[b])
+        printf " | %s |\n", named(job, "resident")
+    }
+}
+
 function starts(    j, b, job, api, shown) {
     for (j = 1; job = jobs[j]; j++) {
         for (b = 1; api = backend[b]; b++) {
@@ -127,6 +140,7 @@ END {
     ratios()
     costs()
     kernels()
+    hardware()
     starts()
     for (each = 1; each <= nb_jobs; each++)
         if (contenders[jobs[each], "eight"])

@@ -4,6 +4,7 @@
 
 . tests/gpu/fate/filters.sh
 . tests/gpu/fate/behaviour.sh
+. tests/gpu/fate/hardware.sh
 . tests/gpu/fate/program.sh
 
 fail() {

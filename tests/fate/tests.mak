@@ -59,6 +59,11 @@ GPU_SELF.refusals      = refusals
 GPU_SELF.program-examples = program_examples $(AVGPU_ROOT)/doc/examples
 GPU_SELF.program-cache = program_in_cache $(AVGPU_ROOT)/doc/examples
 GPU_SELF.program-errors = program_errors $(AVGPU_ROOT)/doc/examples
+GPU_SELF.hardware-round-trips = hardware_round_trips
+GPU_SELF.hardware-to-software = hardware_to_software
+GPU_SELF.hardware-adoption = hardware_adoption
+GPU_SELF.hardware-surfaces = hardware_api surfaces
+GPU_SELF.hardware-pool = hardware_api pool
 GPU_SELF.trace         = trace_file
 $(foreach T, push-pull holding depth commands late-command outliving pinned-limit two-graphs size-change \
              cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))

@@ -94,8 +94,8 @@ void ff_gpu_size_uninit(ScaleSize *size)
 static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, double *v)
 {
     const AVFilterLink *in         = ctx->inputs[0];
-    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(in->format);
-    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(ctx->outputs[0]->format);
+    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(ff_gpu_format(ctx));
+    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(ff_gpu_output_format(ctx));
 
     v[IW] = v[IN_W] = in->w;
     v[IH] = v[IN_H] = in->h;
@@ -138,7 +138,7 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *sh
 
     if ((ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect,
                                           size->divisor, size->reset_sar ? v[SAR] : 1)) < 0 ||
-        (ret = av_image_check_size2(result.w, result.h, INT64_MAX, ctx->outputs[0]->format, 0,
+        (ret = av_image_check_size2(result.w, result.h, INT64_MAX, ff_gpu_output_format(ctx), 0,
                                     ctx)) < 0)
         return ret;
 
@@ -172,12 +172,12 @@ int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis ax
 int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
                        GPULinkShape *shape)
 {
-    AVFilterLink *in  = ctx->inputs[0];
-    const int changed = frame->width != in->w || frame->height != in->h ||
-                        frame->format != in->format || frame->colorspace != in->colorspace ||
-                        frame->color_range != in->color_range ||
-                        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
-                        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
+    AVFilterLink *in = ctx->inputs[0];
+    const int changed =
+        frame->width != in->w || frame->height != in->h || frame->format != ff_gpu_format(ctx) ||
+        frame->colorspace != in->colorspace || frame->color_range != in->color_range ||
+        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
+        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
 
     if (!changed && !size->every_frame)
         return 0;
@@ -187,9 +187,9 @@ int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *fra
     size->time = frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * av_q2d(in->time_base);
     in->w      = frame->width;
     in->h      = frame->height;
-    in->format = frame->format;
-    in->colorspace          = frame->colorspace;
-    in->color_range         = frame->color_range;
-    in->sample_aspect_ratio = frame->sample_aspect_ratio;
+    ((GPUTwin *)ctx->priv)->formats[0] = frame->format;
+    in->colorspace                     = frame->colorspace;
+    in->color_range                    = frame->color_range;
+    in->sample_aspect_ratio            = frame->sample_aspect_ratio;
     return ff_gpu_size_evaluate(ctx, size, shape);
 }

@@ -1,0 +1,110 @@
+/* Hardware frames as decoders give them. The device is of the API that AVGPU_DEVICE names.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/hwcontext.h"
+#include "harness.h"
+
+static Graph twin, original;
+
+static AVBufferRef *make_pool(enum AVPixelFormat format, int w, int h)
+{
+    const char *api = getenv("AVGPU_DEVICE");
+    AVBufferRef *device, *pool;
+    AVHWFramesContext *frames;
+
+    CHECK(api);
+    CHECK(av_hwdevice_ctx_create(&device, av_hwdevice_find_type_by_name(api),
+                                 strcmp(api, "opencl") ? NULL : "0.0", NULL, 0) >= 0);
+    CHECK(pool = av_hwframe_ctx_alloc(device));
+    frames            = (AVHWFramesContext *)pool->data;
+    frames->format    = av_get_pix_fmt(api);
+    frames->sw_format = format;
+    frames->width     = w;
+    frames->height    = h;
+    CHECK(av_hwframe_ctx_init(pool) >= 0);
+    av_buffer_unref(&device);
+    return pool;
+}
+
+static AVFrame *upload(AVBufferRef *pool, const AVFrame *frame)
+{
+    AVFrame *surface = av_frame_alloc();
+
+    CHECK(surface && av_hwframe_get_buffer(pool, surface, 0) >= 0);
+    CHECK(av_hwframe_transfer_data(surface, frame, 0) >= 0 &&
+          av_frame_copy_props(surface, frame) >= 0);
+    return surface;
+}
+
+/** The picture is 100x50, in a larger surface of noise, and has crop fields on all sides. */
+static void test_surfaces(void)
+{
+    const char *api = getenv("AVGPU_DEVICE");
+    /* PoCL has no images of two components. */
+    const enum AVPixelFormat format =
+        api && !strcmp(api, "opencl") ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_NV12;
+    AVBufferRef *pool = make_pool(format, 128, 80);
+
+    for (int i = 0; i < 5; i++) {
+        AVFrame *whole = make_frame(format, 128, 80, NOISE, i), *surface;
+
+        whole->pts           = i;
+        whole->duration      = 1;
+        surface              = upload(pool, whole);
+        surface->width       = 110;
+        surface->height      = 64;
+        surface->crop_left   = 6;
+        surface->crop_right  = 4;
+        surface->crop_top    = 4;
+        surface->crop_bottom = 10;
+        if (!i) {
+            CHECK(graph_open(&twin, "bwdif_gpu,unsharp_gpu,format=yuv420p", surface) >= 0);
+            CHECK(graph_open(&original, "crop=100:50:6:4,scale,format=yuv420p,bwdif,unsharp",
+                             whole) >= 0);
+        }
+        CHECK(graph_push(&twin, surface) >= 0 && graph_push(&original, whole) >= 0);
+        av_frame_free(&surface);
+        av_frame_free(&whole);
+    }
+    CHECK(graph_push(&twin, NULL) >= 0 && graph_push(&original, NULL) >= 0);
+    CHECK(twin.sinks[0].nb_frames == 10);
+    for (int i = 0; i < 10; i++) {
+        CHECK_SAME(compare_properties(twin.sinks[0].frames[i], original.sinks[0].frames[i]));
+        CHECK_SAME(compare_pixels(twin.sinks[0].frames[i], original.sinks[0].frames[i], 0));
+    }
+    graph_close(&twin);
+    graph_close(&original);
+    av_buffer_unref(&pool);
+}
+
+/** However many frames are in flight, few of the decoder's are kept. */
+static void test_pool(void)
+{
+    AVBufferRef *pool = make_pool(AV_PIX_FMT_YUV420P, 640, 360);
+    AVFrame *picture  = make_frame(AV_PIX_FMT_YUV420P, 640, 360, NOISE, 1), *surfaces[24];
+
+    for (int i = 0; i < 24; i++) {
+        picture->pts = i;
+        surfaces[i]  = upload(pool, picture);
+    }
+    CHECK(graph_open(&twin, "yadif_gpu=async_depth=32,format=yuv420p", surfaces[0]) >= 0);
+    for (int i = 0; i < 24; i++) {
+        CHECK(graph_push(&twin, surfaces[i]) >= 0);
+        for (int old = 0; old + 3 <= i; old++)
+            CHECK(av_buffer_get_ref_count(surfaces[old]->buf[0]) == 1);
+    }
+    CHECK(avfilter_graph_gpu_held(twin.graph) == 23);
+    graph_close(&twin);
+    for (int i = 0; i < 24; i++)
+        av_frame_free(&surfaces[i]);
+    av_frame_free(&picture);
+    av_buffer_unref(&pool);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = { { "surfaces", test_surfaces }, { "pool", test_pool } };
+
+    av_log_set_level(AV_LOG_VERBOSE);
+    return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);
+}
