@@ -43,6 +43,17 @@ static enum AVPixelFormat sole(const AVFilterFormats *list)
     return list && list->nb_formats == 1 ? list->formats[0] : AV_PIX_FMT_NONE;
 }
 
+/** Tell whether a filter's output has the format of its input, as far as is known by now. */
+static int keeps_format(const AVFilterContext *ctx)
+{
+    if (ctx->nb_inputs != 1 || !ctx->nb_outputs || ff_gpu_as_twin(ctx))
+        return 0;
+    return ff_gpu_is_harmless(ctx) ||
+           fffilter(ctx->filter)->formats_state == FF_FILTER_FORMATS_PASSTHROUGH ||
+           (ctx->inputs[0]->outcfg.formats &&
+            ctx->inputs[0]->outcfg.formats == ctx->outputs[0]->incfg.formats);
+}
+
 /**
  * Tell whether all that follows a link takes a format. Twins pass the question on if it is about
  * hardware. Like the functions below, this gives AVERROR(EAGAIN) if a filter has yet to answer.
@@ -64,7 +75,7 @@ static int is_wanted(const AVFilterLink *link, enum AVPixelFormat format, unsign
         if ((wanted = link->outcfg.formats->formats[i] == format))
             break;
     for (unsigned i = 0;
-         wanted > 0 && (passes || ff_gpu_is_harmless(link->dst)) && i < link->dst->nb_outputs; i++)
+         wanted > 0 && (passes || keeps_format(link->dst)) && i < link->dst->nb_outputs; i++)
         wanted = is_wanted(link->dst->outputs[i], format, steps - 1);
     return wanted;
 }
@@ -83,8 +94,11 @@ static enum AVPixelFormat find_inside(const AVFilterLink *link)
         if (format != AV_PIX_FMT_NONE &&
             !(av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_HWACCEL))
             return format;
-        if (!ff_gpu_is_harmless(link->src) &&
-            !av_match_name(link->src->filter->name, "hwupload,hwmap"))
+        /* Filters that work on hardware frames may change what is inside. */
+        if (!av_match_name(link->src->filter->name, "hwupload,hwmap") &&
+            !ff_gpu_is_harmless(link->src) &&
+            (!keeps_format(link->src) ||
+             fffilter(link->src->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE))
             return AV_PIX_FMT_NONE;
     }
 }
@@ -115,11 +129,11 @@ static int find_cargo(const AVFilterLink *link, Cargo *cargo, unsigned steps)
             *cargo = software;
         return ret;
     }
-    if (ff_gpu_is_harmless(src) && (ret = find_cargo(src->inputs[0], cargo, steps - 1)) < 0)
+    if (keeps_format(src) && (ret = find_cargo(src->inputs[0], cargo, steps - 1)) < 0)
         return ret;
     if (cargo->hardware == AV_PIX_FMT_NONE && ff_gpu_is_hardware(format))
         *cargo = (Cargo){ format, find_inside(link) };
-    if (!link->incfg.formats && !frames && !ff_gpu_is_harmless(src) && src->nb_inputs &&
+    if (!link->incfg.formats && !frames && !keeps_format(src) && src->nb_inputs &&
         fffilter(src->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE)
         return AVERROR(EAGAIN);
     return 0;

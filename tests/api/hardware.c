@@ -82,16 +82,19 @@ static void test_pool(void)
 {
     AVBufferRef *pool = make_pool(AV_PIX_FMT_YUV420P, 640, 360);
     AVFrame *picture  = make_frame(AV_PIX_FMT_YUV420P, 640, 360, NOISE, 1), *surfaces[24];
+    int references[24];
 
     for (int i = 0; i < 24; i++) {
         picture->pts = i;
         surfaces[i]  = upload(pool, picture);
     }
+    for (int i = 0; i < 24; i++) /* FFmpeg's upload keeps its last few */
+        references[i] = av_buffer_get_ref_count(surfaces[i]->buf[0]);
     CHECK(graph_open(&twin, "yadif_gpu=async_depth=32,format=yuv420p", surfaces[0]) >= 0);
     for (int i = 0; i < 24; i++) {
         CHECK(graph_push(&twin, surfaces[i]) >= 0);
         for (int old = 0; old + 3 <= i; old++)
-            CHECK(av_buffer_get_ref_count(surfaces[old]->buf[0]) == 1);
+            CHECK(av_buffer_get_ref_count(surfaces[old]->buf[0]) == references[old]);
     }
     CHECK(avfilter_graph_gpu_held(twin.graph) == 23);
     graph_close(&twin);

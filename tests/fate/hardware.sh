@@ -40,6 +40,7 @@ hardware_round_trips() {
     round_trip 256x64 yuv420p yuv420p "bwdif_gpu,fps=25,convolution_gpu=$SHARPEN,vflip_gpu"
     round_trip 202x72 nv12 yuv420p "bwdif_gpu,scale_gpu=90:50:$BITEXACT,convolution_gpu=$SHARPEN"
     round_trip 202x72 nv12 yuv420p crop_gpu=100:40,unsharp_gpu=enable=0,pad_gpu=120:50
+    round_trip 202x72 yuv420p yuv420p loop=1:3,hflip_gpu,select=mod\(n\\,3\),vflip_gpu,loop=1:2
     round_trip 202x72 nv16 yuv422p yadif_gpu
     round_trip 201x71 gray gray sobel_gpu
     round_trip 201x71 bgra bgra transpose_gpu
