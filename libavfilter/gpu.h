@@ -26,6 +26,13 @@ const AVGPUKernel *const *avfilter_gpu_kernels(void);
 int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu);
 
 /**
+ * Make the _gpu filters that are in the graph now turn hardware frames into software frames for a
+ * sink that takes either. By default such a sink gets hardware frames. Call it after adding the
+ * filters and before avfilter_graph_config().
+ */
+void avfilter_graph_gpu_prefer_software(AVFilterGraph *graph);
+
+/**
  * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames.
  * Call it after adding the filters and before avfilter_graph_config().
  *

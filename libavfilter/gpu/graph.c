@@ -201,6 +201,13 @@ void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph)
             ff_gpu_as_twin(graph->filters[i])->holding_allowed = 1;
 }
 
+void avfilter_graph_gpu_prefer_software(AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (ff_gpu_as_twin(graph->filters[i]))
+            ff_gpu_as_twin(graph->filters[i])->prefers_software = 1;
+}
+
 static int held_by(const AVFilterContext *ctx)
 {
     const GPUTwin *twin = ff_gpu_as_twin(ctx);

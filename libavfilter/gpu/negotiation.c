@@ -43,13 +43,20 @@ static enum AVPixelFormat sole(const AVFilterFormats *list)
     return list && list->nb_formats == 1 ? list->formats[0] : AV_PIX_FMT_NONE;
 }
 
-/** Tell whether a filter's output has the format of its input, as far as is known by now. */
+static int knows_hardware(const AVFilterContext *ctx)
+{
+    return fffilter(ctx->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE;
+}
+
+/** Tell whether a filter leaves the format alone, inside hardware frames too, as far as is known.
+ */
 static int keeps_format(const AVFilterContext *ctx)
 {
-    if (ctx->nb_inputs != 1 || !ctx->nb_outputs || ff_gpu_as_twin(ctx))
+    if (ff_gpu_is_harmless(ctx))
+        return 1;
+    if (ctx->nb_inputs != 1 || !ctx->nb_outputs || knows_hardware(ctx))
         return 0;
-    return ff_gpu_is_harmless(ctx) ||
-           fffilter(ctx->filter)->formats_state == FF_FILTER_FORMATS_PASSTHROUGH ||
+    return fffilter(ctx->filter)->formats_state == FF_FILTER_FORMATS_PASSTHROUGH ||
            (ctx->inputs[0]->outcfg.formats &&
             ctx->inputs[0]->outcfg.formats == ctx->outputs[0]->incfg.formats);
 }
@@ -60,7 +67,8 @@ static int keeps_format(const AVFilterContext *ctx)
  *
  * @param steps ends the search in a graph with a loop
  */
-static int is_wanted(const AVFilterLink *link, enum AVPixelFormat format, unsigned steps)
+static int is_wanted(const GPUTwin *asker, const AVFilterLink *link, enum AVPixelFormat format,
+                     unsigned steps)
 {
     const int passes = ff_gpu_as_twin(link->dst) && ff_gpu_is_hardware(format);
     int wanted       = 1;
@@ -71,12 +79,14 @@ static int is_wanted(const AVFilterLink *link, enum AVPixelFormat format, unsign
         return 1;
     if (!passes && !link->outcfg.formats)
         return AVERROR(EAGAIN);
+    if (asker->prefers_software && !link->dst->nb_outputs && ff_gpu_is_hardware(format))
+        return sole(link->outcfg.formats) == format;
     for (unsigned i = 0; !passes && i < link->outcfg.formats->nb_formats; i++)
         if ((wanted = link->outcfg.formats->formats[i] == format))
             break;
     for (unsigned i = 0;
          wanted > 0 && (passes || keeps_format(link->dst)) && i < link->dst->nb_outputs; i++)
-        wanted = is_wanted(link->dst->outputs[i], format, steps - 1);
+        wanted = is_wanted(asker, link->dst->outputs[i], format, steps - 1);
     return wanted;
 }
 
@@ -94,11 +104,7 @@ static enum AVPixelFormat find_inside(const AVFilterLink *link)
         if (format != AV_PIX_FMT_NONE &&
             !(av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_HWACCEL))
             return format;
-        /* Filters that work on hardware frames may change what is inside. */
-        if (!av_match_name(link->src->filter->name, "hwupload,hwmap") &&
-            !ff_gpu_is_harmless(link->src) &&
-            (!keeps_format(link->src) ||
-             fffilter(link->src->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE))
+        if (!keeps_format(link->src) && !av_match_name(link->src->filter->name, "hwupload,hwmap"))
             return AV_PIX_FMT_NONE;
     }
 }
@@ -108,7 +114,7 @@ static int gives_hardware(const AVFilterContext *ctx, Cargo input)
 {
     if (input.inside == AV_PIX_FMT_NONE && ff_gpu_as_twin(ctx->outputs[0]->dst))
         return 1;
-    return is_wanted(ctx->outputs[0], input.hardware, ctx->graph->nb_filters);
+    return is_wanted(ctx->priv, ctx->outputs[0], input.hardware, ctx->graph->nb_filters);
 }
 
 static int find_cargo(const AVFilterLink *link, Cargo *cargo, unsigned steps)
@@ -134,7 +140,7 @@ static int find_cargo(const AVFilterLink *link, Cargo *cargo, unsigned steps)
     if (cargo->hardware == AV_PIX_FMT_NONE && ff_gpu_is_hardware(format))
         *cargo = (Cargo){ format, find_inside(link) };
     if (!link->incfg.formats && !frames && !keeps_format(src) && src->nb_inputs &&
-        fffilter(src->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE)
+        knows_hardware(src))
         return AVERROR(EAGAIN);
     return 0;
 }
@@ -152,7 +158,8 @@ static int choose_output(const AVFilterContext *ctx, enum AVPixelFormat inside)
         int wanted                    = (twin->takes[0][format] || twin->takes[0][same]) &&
                      (twin->converts || planar == AV_PIX_FMT_NONE || same == planar);
 
-        if (wanted && (wanted = is_wanted(ctx->outputs[0], format, ctx->graph->nb_filters)) < 0)
+        if (wanted &&
+            (wanted = is_wanted(ctx->priv, ctx->outputs[0], format, ctx->graph->nb_filters)) < 0)
             return wanted;
         if (wanted && (!count++ || (planar != AV_PIX_FMT_NONE && best != planar)))
             best = count == 1 || format == planar

@@ -76,7 +76,7 @@ typedef struct GPUTwin {
 
     /* Private to the shared layer. */
     int configured;
-    int holding_allowed;
+    int holding_allowed, prefers_software;
     int adopted; ///< whether the device came from FFmpeg or the application
     uint8_t takes[GPU_MAX_INPUTS][AV_PIX_FMT_NB];
     uint64_t imports[GPU_MAX_IMPORTS];

@@ -67,6 +67,12 @@ hardware_to_software() {
     as_on_cpu 208x72 nv12 "hwupload,$chain,copy" "scale=$BITEXACT,format=yuv420p,$cpu_chain" "$once"
     as_on_cpu 208x72 nv12 hwupload,bwdif_gpu,format=nv12 "scale,format=yuv420p,bwdif,scale,format=nv12" "$once"
 
+    # A sink that takes anything gets hardware frames, unless ffmpeg knows better.
+    as_on_cpu 208x72 yuv420p "hwupload,$chain" "$cpu_chain" "$once"
+    # shellcheck disable=SC2086
+    must_filter 208x72 "format=yuv420p,hwupload,$chain" $hardware -c:v wrapped_avframe >/dev/null
+    expect "$log" 'uploads=0 downloads=0 '
+
     # Behind another hardware filter, the format is not known in time.
     turn="transpose_$AVGPU_DEVICE=clock"
     # shellcheck disable=SC2086
@@ -75,6 +81,17 @@ hardware_to_software() {
             fail "${refusal%@*} was accepted"
         expect "$log" "${refusal#*@}"
     done
+}
+
+# FFmpeg's own filter is not exact everywhere, so it is in the reference too.
+hardware_mixed() {
+    need_hardware
+    turn="transpose_$AVGPU_DEVICE=clock"
+    # shellcheck disable=SC2086
+    must_filter 256x64 "format=yuv420p,bwdif,hwupload,$turn,hwdownload,format=yuv420p,unsharp" $hardware >"$scratch/want"
+    # shellcheck disable=SC2086
+    must_filter 256x64 "format=yuv420p,hwupload,bwdif_gpu,$turn,unsharp_gpu,format=yuv420p" $hardware >"$scratch/got"
+    cmp "$scratch/got" "$scratch/want" >&2 && expect "$log" 'uploads=0 downloads=20 '
 }
 
 # A twin on software frames takes the device of -filter_hw_device, unless it names another.

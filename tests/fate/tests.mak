@@ -61,6 +61,7 @@ GPU_SELF.program-cache = program_in_cache $(AVGPU_ROOT)/doc/examples
 GPU_SELF.program-errors = program_errors $(AVGPU_ROOT)/doc/examples
 GPU_SELF.hardware-round-trips = hardware_round_trips
 GPU_SELF.hardware-to-software = hardware_to_software
+GPU_SELF.hardware-mixed = hardware_mixed
 GPU_SELF.hardware-adoption = hardware_adoption
 GPU_SELF.hardware-surfaces = hardware_api surfaces
 GPU_SELF.hardware-pool = hardware_api pool
