@@ -6,6 +6,7 @@
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,9 @@
 #define FORMAT          "avgpu program cache 1"
 #define DIGEST_SIZE     32
 #define KEY_SIZE        (2 * DIGEST_SIZE + 1)
+#define SUFFIX          ".avgpu"
+#define DRAFT_DIGITS    8
+#define HEX_DIGITS      "0123456789abcdef"
 #define MAX_BINARY_SIZE (64 << 20)
 
 char *av_gpu_cache_dir(void)
@@ -63,7 +67,7 @@ static char *locate(const AVGPUProgram *program, char key[KEY_SIZE])
         av_hash_update(hash, (const uint8_t *)kernel->spirv, kernel->spirv_size);
     av_hash_final_hex(hash, (uint8_t *)key, KEY_SIZE);
     av_hash_freep(&hash);
-    return av_asprintf("%s/%s.avgpu", ctx->cache_dir, key);
+    return av_asprintf("%s/%s" SUFFIX, ctx->cache_dir, key);
 }
 
 static int checksum(const char *key, const AVBufferRef *binary, uint8_t digest[DIGEST_SIZE])
@@ -114,7 +118,8 @@ static void make_folders(char *path)
 void ff_gpu_cache_write(const AVGPUProgram *program, const AVBufferRef *binary)
 {
     char key[KEY_SIZE], *path = locate(program, key);
-    char *draft = path ? av_asprintf("%s.%08x", path, (unsigned)av_get_random_seed()) : NULL;
+    char *draft =
+        path ? av_asprintf("%s.%0*x", path, DRAFT_DIGITS, (unsigned)av_get_random_seed()) : NULL;
     uint8_t digest[DIGEST_SIZE];
     int fd, written = 0;
 
@@ -134,4 +139,71 @@ void ff_gpu_cache_write(const AVGPUProgram *program, const AVBufferRef *binary)
 end:
     av_free(draft);
     av_free(path);
+}
+
+enum FileKind {
+    FILE_FOREIGN,
+    FILE_ENTRY,
+    FILE_DRAFT, ///< being written, or left by a process that died
+};
+
+static enum FileKind kind_of(const char *name)
+{
+    const char *rest;
+
+    if (strspn(name, HEX_DIGITS) != KEY_SIZE - 1 ||
+        !av_strstart(name + KEY_SIZE - 1, SUFFIX, &rest))
+        return FILE_FOREIGN;
+    if (!*rest)
+        return FILE_ENTRY;
+    if (*rest == '.' && strspn(rest + 1, HEX_DIGITS) == DRAFT_DIGITS && !rest[1 + DRAFT_DIGITS])
+        return FILE_DRAFT;
+    return FILE_FOREIGN;
+}
+
+/** Count or delete our files. Other processes may rename or delete them meanwhile. */
+static int sweep(const char *dir, int clear, int64_t *entries, int64_t *bytes)
+{
+    const struct dirent *item;
+    DIR *folder;
+    int ret = 0;
+
+    *entries = *bytes = 0;
+    if (!dir)
+        return AVERROR(EINVAL);
+    if (!(folder = opendir(dir)))
+        return errno == ENOENT ? 0 : AVERROR(errno);
+    for (errno = 0; (item = readdir(folder)); errno = 0) {
+        const enum FileKind kind = kind_of(item->d_name);
+        struct stat file;
+        char *path;
+
+        if (kind == FILE_FOREIGN)
+            continue;
+        if (!(path = av_asprintf("%s/%s", dir, item->d_name))) {
+            ret = AVERROR(ENOMEM);
+        } else if (stat(path, &file) || (clear && S_ISREG(file.st_mode) && unlink(path))) {
+            ret = errno == ENOENT ? ret : AVERROR(errno);
+        } else if (kind == FILE_ENTRY && S_ISREG(file.st_mode)) {
+            *entries += 1;
+            *bytes += file.st_size;
+        }
+        av_free(path);
+    }
+    if (errno)
+        ret = AVERROR(errno);
+    closedir(folder);
+    return ret;
+}
+
+int av_gpu_cache_usage(const char *dir, int64_t *entries, int64_t *bytes)
+{
+    return sweep(dir, 0, entries, bytes);
+}
+
+int av_gpu_cache_clear(const char *dir)
+{
+    int64_t entries, bytes;
+
+    return sweep(dir, 1, &entries, &bytes);
 }

@@ -1,6 +1,7 @@
-/* From a device's spelling to the device.
+/* Finding devices: all of them, or the one that a spelling means.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +33,9 @@ void ff_gpu_device_free(GPUDevice **pdev)
 
 static GPUDevice *probe(const GPUBackend *backend, void *log)
 {
-    GPUDevice *dev = av_mallocz(sizeof(*dev));
+    /* Loaders and drivers cannot be trusted to start up on two threads at once. */
+    static AVMutex lock = AV_MUTEX_INITIALIZER;
+    GPUDevice *dev      = av_mallocz(sizeof(*dev));
 
     if (!dev || !(dev->priv = av_mallocz(backend->priv_size))) {
         av_free(dev);
@@ -41,8 +44,10 @@ static GPUDevice *probe(const GPUBackend *backend, void *log)
     dev->backend = backend;
     dev->log     = log;
     av_strlcpy(dev->failure, "no driver offers a device", sizeof(dev->failure));
+    ff_mutex_lock(&lock);
     if (backend->probe(dev) < 0)
         dev->nb_found = 0;
+    ff_mutex_unlock(&lock);
     return dev;
 }
 
@@ -126,4 +131,98 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, void *log)
                tried.len ? tried.str : "  nothing: this build leaves that back end out.\n");
     av_bprint_finalize(&tried, NULL);
     return *pdev ? 0 : ret;
+}
+
+void av_gpu_free_device_list(AVDictionary ***list)
+{
+    for (AVDictionary **entry = *list; entry && *entry; entry++)
+        av_dict_free(entry);
+    av_freep(list);
+}
+
+/** Queues and limits are known only of an open device, and a probe serves for one opening. */
+static int list_limits(AVDictionary **entry, const GPUBackend *backend, int index, void *log)
+{
+    GPUDevice *dev = probe(backend, log);
+    char problem[128];
+    int ret;
+
+    if (!dev)
+        return AVERROR(ENOMEM);
+    dev->index = index;
+    if ((ret = index < dev->nb_found ? backend->open(dev) : AVERROR(ENODEV)) < 0) {
+        snprintf(problem, sizeof(problem), "cannot be opened: %s", av_err2str(ret));
+        ret = av_dict_set(entry, "problem", problem, 0);
+    } else if ((ret = av_dict_set(entry, "queues", dev->queues, 0)) >= 0) {
+        ret = av_dict_set_int(entry, "max_buffer_size", dev->max_buffer_size, 0);
+    }
+    ff_gpu_device_free(&dev);
+    return ret;
+}
+
+static int list_device(AVDictionary **entry, const GPUDevice *dev, int index)
+{
+    static const char *const kinds[] = {
+        [GPU_UNUSABLE]   = "unusable",
+        [GPU_SOFTWARE]   = "software",
+        [GPU_INTEGRATED] = "integrated",
+        [GPU_DISCRETE]   = "discrete",
+    };
+    const GPUDeviceInfo *info = &dev->found[index];
+    char text[256];
+    int ret;
+
+    snprintf(text, sizeof(text), "%s/%d", dev->backend->name, index);
+    if ((ret = av_dict_set(entry, "api", dev->backend->name, 0)) < 0 ||
+        (ret = av_dict_set(entry, "spelling", text, 0)) < 0 ||
+        (ret = av_dict_set(entry, "name", info->name, 0)) < 0 ||
+        (ret = av_dict_set(entry, "kind", kinds[info->kind], 0)) < 0 ||
+        (ret = av_dict_set(entry, "auto", "0", 0)) < 0)
+        return ret;
+    if (info->kind != GPU_UNUSABLE)
+        return list_limits(entry, dev->backend, index, dev->log);
+    snprintf(text, sizeof(text), "lacks %s", info->lack);
+    return av_dict_set(entry, "problem", text, 0);
+}
+
+static int list_absence(AVDictionary **entry, const GPUDevice *dev)
+{
+    int ret;
+
+    if ((ret = av_dict_set(entry, "api", dev->backend->name, 0)) < 0 ||
+        (ret = av_dict_set(entry, "problem", dev->failure, 0)) < 0)
+        return ret;
+    return av_dict_set(entry, "advice", dev->backend->advice, 0);
+}
+
+int av_gpu_list_devices(AVDictionary ***plist, void *log_ctx)
+{
+    AVDictionary **list = av_calloc(FF_ARRAY_ELEMS(backends) * GPU_MAX_DEVICES, sizeof(*list));
+    enum GPUDeviceKind best_kind = GPU_UNUSABLE;
+    int count = 0, best = -1, ret = list ? 0 : AVERROR(ENOMEM);
+
+    for (const GPUBackend *const *b = backends; *b && ret >= 0; b++) {
+        GPUDevice *dev = probe(*b, log_ctx);
+
+        if (!dev) {
+            ret = AVERROR(ENOMEM);
+            break;
+        }
+        dev->index = select_index(dev, "");
+        if (kind_of(dev) > best_kind) {
+            best_kind = kind_of(dev);
+            best      = count + dev->index;
+        }
+        if (!dev->nb_found)
+            ret = list_absence(&list[count++], dev);
+        for (int i = 0; i < dev->nb_found && ret >= 0; i++)
+            ret = list_device(&list[count++], dev, i);
+        ff_gpu_device_free(&dev);
+    }
+    if (ret >= 0 && best >= 0)
+        ret = av_dict_set(&list[best], "auto", "1", 0);
+    if (ret < 0)
+        av_gpu_free_device_list(&list);
+    *plist = list;
+    return ret < 0 ? ret : count;
 }
