@@ -1,0 +1,48 @@
+/* A graph for every variant of every kernel that works on software frames. The test
+ * fate-gpu-tool-originals runs them with the CPU filters, and prints the checksum that a new one
+ * needs. SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/macros.h"
+#include "cases.h"
+
+#define EXACT   "+accurate_rnd+bitexact"
+#define SHARPEN "0 -1 0 -1 5 -1 0 -1 0"
+#define BLUR    "1 4 6 4 1 4 16 24 16 4 6 24 36 24 6 4 16 24 16 4 1 4 6 4 1"
+#define OVERLAY(main, logo, format)                                                                \
+    "split[a][b];[a]scale_gpu=flags=bicubic" EXACT ",format=" main "[main];"                       \
+    "[b]scale_gpu=90:50:flags=bicubic" EXACT ",format=" logo "[logo];"                             \
+    "[main][logo]overlay_gpu=34:18:format=" format
+
+/* clang-format off */
+const Case cases[] = {
+    { "avgblur-8",      AV_PIX_FMT_YUV420P,      0xAE13ECE8, "avgblur_gpu=3:sizeY=5" },
+    { "avgblur-16",     AV_PIX_FMT_YUV444P16LE,  0x8FE7FB94, "avgblur_gpu=6" },
+    { "bwdif-8",        AV_PIX_FMT_YUV420P,      0xCABC0479, "bwdif_gpu" },
+    { "bwdif-10",       AV_PIX_FMT_YUV422P10LE,  0xD77C166D, "bwdif_gpu" },
+    { "convolution-8",  AV_PIX_FMT_YUV420P,      0xEF2042AF, "convolution_gpu=" SHARPEN ":" BLUR },
+    { "convolution-16", AV_PIX_FMT_YUV444P16LE,  0xA621796A, "convolution_gpu=" BLUR ":" SHARPEN },
+    { "edges-8",        AV_PIX_FMT_YUV420P,      0x7464E96A, "sobel_gpu=scale=0.3" },
+    { "edges-12",       AV_PIX_FMT_YUV444P12LE,  0xB95D687C, "scharr_gpu" },
+    { "gblur-8",        AV_PIX_FMT_YUV420P,      0x455647C5, "gblur_gpu=1.5:2" },
+    { "gblur-16",       AV_PIX_FMT_YUV444P16LE,  0xD483F092, "gblur_gpu=3" },
+    { "gblur-float",    AV_PIX_FMT_GRAYF32LE,    0xACA6FBA4, "gblur_gpu=2" },
+    { "overlay-8",      AV_PIX_FMT_YUVA420P,     0xE547A8C0, OVERLAY("yuv420p", "yuva420p", "yuv420") },
+    { "overlay-10",     AV_PIX_FMT_YUVA420P10LE, 0x52A378E8, OVERLAY("yuv420p10le", "yuva420p10le", "yuv420p10") },
+    { "place-8",        AV_PIX_FMT_YUV420P,      0xA71E0FE0, "crop_gpu=150:80:14:6,hflip_gpu,pad_gpu=180:100:10:8" },
+    { "place-rgb",      AV_PIX_FMT_RGB24,        0x513D0400, "transpose_gpu,vflip_gpu" },
+    { "scale-down",     AV_PIX_FMT_YUV420P,      0x4E19E209, "scale_gpu=120:62:flags=lanczos" EXACT },
+    { "scale-up",       AV_PIX_FMT_YUV422P10LE,  0x969FEF09, "scale_gpu=310:170:flags=bicubic" EXACT },
+    { "scale-nv12",     AV_PIX_FMT_NV12,         0xD9EC7E24, "scale_gpu=160:90:flags=bilinear" EXACT },
+    { "scale-to-rgb",   AV_PIX_FMT_YUV420P,      NO_CHECKSUM, "scale_gpu=160:90,format=rgb24" },
+    { "scale-from-rgb", AV_PIX_FMT_BGRA,         NO_CHECKSUM, "scale_gpu,format=yuv420p10le" },
+    { "scale-matrix",   AV_PIX_FMT_YUV444P,      NO_CHECKSUM, "scale_gpu=in_color_matrix=bt601:out_color_matrix=bt709" },
+    { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
+    { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },
+    { "w3fdif-8",       AV_PIX_FMT_YUV420P,      0x8333650E, "w3fdif_gpu" },
+    { "w3fdif-10",      AV_PIX_FMT_YUV422P10LE,  0x5AF6C09C, "w3fdif_gpu" },
+    { "yadif-8",        AV_PIX_FMT_YUV420P,      0x3315CF2F, "yadif_gpu=send_field" },
+    { "yadif-10",       AV_PIX_FMT_YUV422P10LE,  0x4629599C, "yadif_gpu=send_field" },
+};
+/* clang-format on */
+
+const int nb_cases = FF_ARRAY_ELEMS(cases);

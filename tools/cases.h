@@ -1,0 +1,32 @@
+/* The graphs of the self-test.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef TOOLS_GPU_CASES_H
+#define TOOLS_GPU_CASES_H
+
+#include "libavutil/gpu.h"
+#include "libavutil/pixfmt.h"
+
+/** In place of a checksum, where no CPU filter gives the same bytes. */
+#define NO_CHECKSUM 0
+
+typedef struct Case {
+    const char *name;
+    enum AVPixelFormat format; ///< of the input
+    uint32_t checksum;         ///< of what the CPU originals give
+    const char *graph;
+} Case;
+
+extern const Case cases[];
+extern const int nb_cases;
+
+/**
+ * Send generated pictures through a graph, on one thread and without automatic conversions.
+ *
+ * @param gpu      NULL for a graph without twins
+ * @param checksum receives the CRC-32 of the size and pixels of all output frames
+ */
+int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *description,
+                   uint32_t *checksum);
+
+#endif /* TOOLS_GPU_CASES_H */
