@@ -5,7 +5,7 @@ BUILD ?= build
 JOBS  ?= $(shell getconf _NPROCESSORS_ONLN)
 TREE   = $(BUILD)/ffmpeg
 
-ifneq ($(filter-out help distclean format,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out help dist distclean format,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(wildcard $(BUILD)/config.mak),)
 $(error $(BUILD)/ is not configured; run ./configure, or name another folder with BUILD=)
 endif
@@ -18,9 +18,17 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 COMPILE  = MAKE='$(MAKE)' ffbuild/compile $(BUILD) $(PARALLEL)
 FATE     = MAKE='$(MAKE)' tests/run $(BUILD) $(PARALLEL)
 
+PROGRAMS = ffmpeg ffprobe avgpu
+
+# Until a shared build is installed, its programs have to be told where its libraries are.
+ifneq ($(shell grep -s '^CONFIG_SHARED=yes' $(TREE)/ffbuild/config.mak),)
+LIBRARIES := $(shell cd $(TREE) && printf '%s\n' "$$PWD"/lib*/ | paste -s -d : -)
+fate fate-% bench: export LD_LIBRARY_PATH := $(LIBRARIES)$(LD_LIBRARY_PATH:%=:%)
+endif
+
 all: prepare
-	+@$(COMPILE) ffmpeg ffprobe
-	@mkdir -p $(BUILD)/bin && ln -sf ../ffmpeg/ffmpeg ../ffmpeg/ffprobe $(BUILD)/bin/
+	+@$(COMPILE) all
+	@ffbuild/programs $(BUILD) '$(LIBRARIES)' $(PROGRAMS)
 
 prepare:
 	@ffbuild/prepare $(BUILD)
@@ -55,6 +63,16 @@ bench-pack: test-programs
 format:
 	@tests/lint --format
 
+install: all
+	+@$(COMPILE) install
+	@echo "Installed in $(DESTDIR)$$(sed -n 's/^prefix=//p' $(TREE)/ffbuild/config.mak)"
+
+uninstall:
+	@$(MAKE) -s -C $(TREE) uninstall
+
+dist:
+	@ffbuild/dist $(BUILD)
+
 clean:
 	@$(MAKE) -s -C $(TREE) clean
 	@find $(TREE) -name '*.[od]' -exec rm {} +
@@ -64,15 +82,17 @@ distclean:
 	@test ! -e $(BUILD)/.avgpu || rm -rf $(BUILD)
 
 help:
-	@echo 'make              build BUILD/bin/ffmpeg and ffprobe; V=1 shows the commands'
+	@echo 'make              build BUILD/bin/ffmpeg, ffprobe and avgpu; V=1 shows the commands'
 	@echo 'make demo         filter a clip, or INPUT=FILE, and compare with the CPU filters'
 	@echo 'make check        make lint and make fate'
 	@echo 'make fate         run the tests; GEN=1 rewrites references from the CPU filters'
 	@echo 'make fate-list    name the tests, each of which is a target'
 	@echo 'make lint         run the linters; make format lays the C sources out'
 	@echo 'make bench        time the filters; make bench-pack packs that for another machine'
+	@echo 'make install      install under --prefix, and DESTDIR if given; make uninstall undoes it'
+	@echo 'make dist         pack the last commit as BUILD/avgpu-VERSION.tar.xz'
 	@echo 'make clean        remove what was compiled; make distclean removes BUILD'
 	@echo 'BUILD=DIR chooses the build folder, and JOBS=N the number of parallel jobs.'
 
 .PHONY: all prepare demo test-programs check fate fate-list lint bench bench-pack format \
-        clean distclean help
+        install uninstall dist clean distclean help

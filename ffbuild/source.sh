@@ -88,6 +88,14 @@ obtain_tarball() {
         "ffmpeg-$FFMPEG_RELEASE.tar.xz and pass it with --ffmpeg-src=FILE"
 }
 
+# check_series TREE NAME
+check_series() {
+    case $(cat "$1/RELEASE") in
+    "$FFMPEG_SERIES" | "$FFMPEG_SERIES".*) ;;
+    *) die "$2 is FFmpeg $(cat "$1/RELEASE"); avgpu needs the $FFMPEG_SERIES series" ;;
+    esac
+}
+
 # unpack_ffmpeg SOURCE DIR: makes DIR a copy of SOURCE, a folder, a tarball, or '' to obtain one.
 # An earlier copy of the same source is kept, with what was compiled in it.
 unpack_ffmpeg() {
@@ -118,8 +126,6 @@ unpack_ffmpeg() {
     else
         tar -C "$2" --strip-components=1 --no-same-owner -xf "$source"
     fi
-    case $(cat "$2/RELEASE") in
-    "$FFMPEG_SERIES" | "$FFMPEG_SERIES".*) echo "$origin" >"$2/.origin" ;;
-    *) die "$source is FFmpeg $(cat "$2/RELEASE"); avgpu needs the $FFMPEG_SERIES series" ;;
-    esac
+    check_series "$2" "$source"
+    echo "$origin" >"$2/.origin"
 }
