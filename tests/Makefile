@@ -19,7 +19,10 @@ $(GPU_PROGRAMS): %: %.o $(FF_STATIC_DEP_LIBS)
 	$(call LINK,$(LDFLAGS) $(LDEXEFLAGS) $(LD_O) $(filter %.o,$^) $(FF_STATIC_DEP_LIBS) $(FF_EXTRALIBS) $(GPU_LOADER))
 $(GPU_OBJECTS): CPPFLAGS += -DHAVE_AV_CONFIG_H
 -include $(wildcard $(GPU_OBJECTS:.o=.d))
+$(GPU_OBJECTS): | $(sort $(dir $(GPU_OBJECTS)))
+OUTDIRS += $(sort $(dir $(GPU_OBJECTS)))
 
 gpu-test-programs: $(GPU_PROGRAMS)
 
 include $(SRC_PATH)/tests/gpu/fate/tests.mak
+include $(SRC_PATH)/tests/gpu/fate/tool.mak

@@ -1,0 +1,27 @@
+# Tests of the avgpu program and of the manual's example programs.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+GPU_TOOL_TESTERS = tests/gpu/tool/faulty tests/gpu/tool/originals
+
+tests/gpu/tool/faulty: $(filter-out %/cases.o,$(GPU_TOOL_OBJS))
+tests/gpu/tool/originals: tools/gpu/cases.o tools/gpu/checksum.o
+$(GPU_TOOL_TESTERS): %: %.o $(FF_DEP_LIBS)
+	$(GPU_LINK)
+
+GPU_FROM = eval ". tests/gpu/fate/$1.sh && $1_$2"
+
+$(foreach T, devices check check-fails precompile cache, \
+    $(eval GPU_USE.tool-$T = $(call GPU_FROM,tool,$(subst -,_,$T))))
+$(foreach T, filter-file own-kernel, \
+    $(eval GPU_USE.example-$T = $(call GPU_FROM,example,$(subst -,_,$T))))
+$(call GPU_TESTS,GPU_USE)
+
+$(eval $(call GPU_TEST,tool-originals,none,run tests/gpu/tool/originals))
+$(eval $(call GPU_TEST,tool-usage,none,$(call GPU_FROM,tool,usage)))
+$(eval $(call GPU_TEST,tool-no-driver,none,$(call GPU_FROM,tool,no_driver)))
+ifeq ($(words $(GPU_BACKENDS)),2)
+$(eval $(call GPU_TEST,tool-both,none,$(call GPU_FROM,tool,both)))
+endif
+
+gpu-test-programs $(FATE_GPU): $(GPU_TOOL) $(GPU_TOOL_TESTERS) $(GPU_EXAMPLES)
+fate-gpu: $(FATE_GPU)

@@ -1,0 +1,141 @@
+# Tests of the avgpu program.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=sh disable=SC2154  # variables of fate-run.sh and lib.sh
+
+out=$scratch/out tool=avgpu
+
+# exits STATUS ARGUMENT...: leaves the output in $out, and the messages in $log.
+exits() {
+    wanted_status=$1 status=0 && shift
+    run "$tool" "$@" >"$out" 2>"$log" || status=$?
+    [ $status = "$wanted_status" ] || fail "$tool $* gave $status, not $wanted_status: $(cat "$out" "$log")"
+}
+
+# expect_json PATTERN...: like expect, on the output joined into one line.
+expect_json() {
+    sed 's/^ *//' "$out" | tr -d '\n' >"$out.line"
+    expect "$out.line" "$@"
+}
+
+tool_usage() {
+    exits 0 --help && expect "$out" '^Usage: avgpu' precompile 'Exit status'
+    exits 0 cache clear --help && expect "$out" '^Usage: avgpu'
+    exits 0 --version && expect "$out" '^avgpu [0-9]+\.[0-9.]+ \(FFmpeg .+\)$'
+    exits 0 --json --version && expect_json '^\{"avgpu": "[0-9.]+","ffmpeg": "[^"]+"\}$'
+    exits 2 && expect "$log" '^Usage: avgpu'
+    exits 2 chekc && expect "$log" "Unknown command 'chekc'"
+    exits 2 check --jsn && expect "$log" "Unknown option '--jsn'"
+    exits 2 cache claer && expect "$log" "Unknown argument 'claer'"
+    exits 2 check cache && expect "$log" "Unknown argument 'cache'"
+    exits 2 check --device && expect "$log" '--device needs a value'
+    exits 2 cache --device=vulkan && expect "$log" "'cache' takes no --device"
+    exits 2 check --device cuda && expect "$log" "'cuda' is not a device"
+    exits 2 precompile --cache-dir= && expect "$log" 'no cache to fill'
+    run avgpu --help >/dev/full 2>"$log" && fail "a failed write went unnoticed"
+    expect "$log" 'Cannot write'
+}
+
+tool_devices() {
+    must_filter 64x48 hflip_gpu >/dev/null
+    exits 0 devices && expect "$out" "^$AVGPU_DEVICE/0 +[^ ]" 'queues: +[^ ]' 'up to [1-9][0-9]* MiB'
+    [ "$(grep -c 'auto picks' "$out")" = 1 ] || fail "auto must pick one device: $(cat "$out")"
+
+    # The filters agree about auto, and take the spelling.
+    picked=$(grep -B 1 'auto picks' "$out" | sed -n '1s/ .*//p')
+    for device in auto "$picked"; do
+        must_filter 64x48 "hflip_gpu=device=$device" >/dev/null
+        expect "$log" "$picked \(.* uploads=10 "
+    done
+    exits 0 devices --json
+    expect_json '^\{"devices": \[\{.*\}\],"missing": \[.*\]\}$' '"max_buffer_size": [1-9][0-9]*[,}]' \
+        "\"spelling\": \"$picked\"[^}]*\"auto\": true"
+}
+
+tool_no_driver() {
+    export VK_ICD_FILENAMES="$scratch/none" VK_DRIVER_FILES="$scratch/none" OCL_ICD_VENDORS="$scratch"
+    unset OCL_ICD_FILENAMES AVGPU_DEVICE
+    exits 3 devices && expect "$out" '^(vulkan|opencl) +no device: ' 'Install .*(mesa|pocl)'
+    exits 3 devices --json && expect_json '^\{"devices": \[\],"missing": \[\{"api": .*"advice": '
+    exits 3 check && expect "$log" 'no usable device'
+    exits 3 precompile && expect "$log" "No usable GPU device matches 'auto'"
+}
+
+tool_check() {
+    with AVGPU_TRACE="$scratch/trace.json" exits 0 check || exit
+    expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^24 passed, 0 failed, 3 uncompared$'
+    for kernel in avgblur bwdif convolution edges extract gblur interleave mix overlay place \
+        resample unsharp w3fdif yadif; do
+        grep -q "\"name\":\"$kernel\"" "$scratch/trace.json" || fail "$kernel did not run"
+    done
+    exits 0 check --json
+    expect_json '"result": "passed","expected": ("[0-9a-f]{8}"),"checksums": \[\1\]' \
+        '\],"passed": 24,"failed": 0,"uncompared": 3,"skipped": 0\}$'
+    exits 3 check "--device=$AVGPU_DEVICE/nonesuch"
+}
+
+tool_check_fails() {
+    tool=tests/gpu/tool/faulty
+    exits 1 check --device "$AVGPU_DEVICE" --device "$AVGPU_DEVICE"
+    expect "$out" '^wrong +failed .*12345678' '^refused +failed' '^unsteady +failed' '^steady +passed' \
+        '^absent +skipped' "^ +$AVGPU_DEVICE/.*: Invalid argument" '^1 passed, 3 failed, 1 skipped$'
+    exits 1 check --json && expect_json '"name": "refused"[^}]*"checksums": \[null\]' '"failed": 2,'
+}
+
+tool_both() {
+    for AVGPU_DEVICE in vulkan opencl; do must_filter 64x48 hflip_gpu >/dev/null; done
+    unset AVGPU_DEVICE
+    exits 0 check && expect "$out" '^On vulkan/' '^On opencl/' '^27 passed, 0 failed$'
+}
+
+tool_precompile() {
+    AVGPU_CACHE_DIR=$scratch/new/cache
+    exits 0 precompile && expect "$out" "^$AVGPU_DEVICE/.*: compiled=[1-9][0-9]* cached=0 "
+    count=$(sed 's/.*compiled=\([0-9]*\).*/\1/' "$out")
+    expect "$log" "^\[ 1/$count\] " "^\[$count/$count\] "
+    exits 0 precompile --json && expect_json "\"compiled\": 0,\"cached\": $count\}"
+
+    cp -R "$AVGPU_CACHE_DIR" "$scratch/copy" && rm -r "$AVGPU_CACHE_DIR" || return
+    AVGPU_CACHE_DIR=$scratch/copy
+    chmod -R a-w "$AVGPU_CACHE_DIR" && trap 'chmod -R u+w "$scratch/copy"' EXIT
+    filters=$($target_exec ./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }')
+    [ -n "$filters" ] || fail "ffmpeg lists no twins"
+    for format in yuv420p yuv420p10 gbrpf32; do
+        graph=format=$format
+        for filter in $filters; do
+            case $filter,$format in
+            overlay_gpu,yuv420p10) filter="split[a][b];[a][b]$filter=format=$format" ;;
+            overlay_gpu,*) filter="split[a][b];[a][b]$filter" ;;
+            scale_gpu,*) filter=$filter=80:60 ;;
+            esac
+            graph=$graph,$filter,format=$format
+        done
+        must_filter 64x48 "$graph" -frames:v 2 >/dev/null
+        expect "$log" 'compiled=0 cached=[1-9]'
+    done
+
+    : >"$scratch/file"
+    exits 1 precompile --cache-dir "$scratch/file/cache" && expect "$log" "$count programs could not be stored"
+}
+
+tool_cache() {
+    AVGPU_CACHE_DIR=$scratch/cache
+    exits 0 cache && expect "$out" "^Location: $AVGPU_CACHE_DIR\$" ' 0 entries, 0 bytes'
+    exits 0 cache clear
+    must_filter 64x48 yadif_gpu,hflip_gpu >/dev/null
+    bytes=$(find "$AVGPU_CACHE_DIR" -type f -exec cat {} + | wc -c)
+
+    # Only entries count, and only they and their drafts go.
+    entry=$(find "$AVGPU_CACHE_DIR" -type f | head -n 1)
+    for name in "$entry.backup" "$entry.0123abcd.old" "$AVGPU_CACHE_DIR/notes.avgpu"; do echo mine >"$name"; done
+    mkdir "$entry.00000000"
+    find "$AVGPU_CACHE_DIR" ! -name '????????????????*.avgpu' | sort >"$scratch/foreign"
+    echo draft >"$entry.0123abcd"
+    exits 0 cache && expect "$out" "^Size: +2 entries, $bytes bytes"
+    exits 0 cache clear --json && expect_json "\"entries\": 2,\"bytes\": $bytes,\"cleared\": true\}"
+    find "$AVGPU_CACHE_DIR" | sort | diff - "$scratch/foreign" >&2 || return
+
+    exits 1 cache --cache-dir "$entry.backup" && expect "$log" 'Cannot read the cache .*: Not a directory'
+    exits 0 cache --cache-dir= --json && expect_json '^\{"location": null,"entries": 0,'
+    exits 0 cache --json --cache-dir "$(printf 'a"b\\c\nd\303\251e\377f\303')"
+    grep -q -F "$(printf '"a\\"b\\\\c\\u000ad\303\251e\\ufffdf\\ufffd",')" "$out" || fail "$(cat "$out")"
+}

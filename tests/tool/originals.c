@@ -1,0 +1,34 @@
+/* The checksums of "avgpu check" must be those of the CPU filters' plain C code.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/cpu.h"
+#include "libavutil/mem.h"
+#include "tools/gpu/cases.h"
+#include "../api/check.h"
+
+int main(void)
+{
+    int wrong = 0;
+
+    av_force_cpu_flags(0);
+    for (const Case *c = cases; c < cases + nb_cases; c++) {
+        uint32_t checksum;
+        char *graph;
+
+        if (c->checksum == NO_CHECKSUM)
+            continue;
+        CHECK(strstr(c->graph, "_gpu") && (graph = av_strireplace(c->graph, "_gpu", "")));
+        CHECK(checksum_graph(NULL, c->format, graph, &checksum) >= 0);
+        av_free(graph);
+        if (checksum != c->checksum) {
+            fprintf(stderr, "%s: the CPU filters give 0x%08" PRIX32 "\n", c->name, checksum);
+            wrong = 1;
+        }
+    }
+    return wrong;
+}
