@@ -129,6 +129,16 @@ static int create_timelines(GPUDevice *dev)
     return ret;
 }
 
+void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue, int lock)
+{
+    if (lock)
+        ff_mutex_lock(queue->lock);
+    if (CONFIG_VULKAN && dev->host)
+        ff_gpu_vk_lock_adopted(dev, queue, lock);
+    if (!lock)
+        ff_mutex_unlock(queue->lock);
+}
+
 static int create_layouts(GPUDevice *dev)
 {
     Vulkan *vk = dev->priv;
@@ -186,13 +196,19 @@ static int vulkan_open(GPUDevice *dev)
     return create_layouts(dev);
 }
 
-/** Not vkDeviceWaitIdle(), as an adopted device has other users. */
+/**
+ * Queue by queue, as an adopted device has other users. The timelines would not do: lavapipe still
+ * touches a semaphore after it has signalled it.
+ */
 static void vulkan_idle(GPUDevice *dev)
 {
     const Vulkan *vk = dev->priv;
 
-    for (int role = 0; role < GPU_NB_QUEUES; role++)
-        ff_gpu_vk_wait(dev, &(GPUBatch){ .queue = role, .serial = vk->queues[role].submitted });
+    for (const VulkanQueue *queue = vk->queues; queue < vk->queues + GPU_NB_QUEUES; queue++) {
+        ff_gpu_vk_lock_queue(dev, queue, 1);
+        VK_CALL(dev, QueueWaitIdle, queue->queue);
+        ff_gpu_vk_lock_queue(dev, queue, 0);
+    }
 }
 
 static void vulkan_close(GPUDevice *dev)

@@ -174,8 +174,7 @@ static int record(GPUDevice *dev, GPUBatch *batch)
 
 static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
 {
-    Vulkan *vk         = dev->priv;
-    VulkanQueue *queue = &vk->queues[batch->queue];
+    const VulkanQueue *queue = &((const Vulkan *)dev->priv)->queues[batch->queue];
     VkPipelineStageFlags stages[MAX_SEMAPHORES];
     const VkTimelineSemaphoreSubmitInfo timeline = {
         .sType                     = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -199,14 +198,9 @@ static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
 
     for (int i = 0; i < MAX_SEMAPHORES; i++)
         stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    ff_mutex_lock(queue->lock);
-    if (CONFIG_VULKAN && dev->host)
-        ff_gpu_vk_lock_adopted(dev, queue, 1);
-    if ((ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE)) >= 0)
-        queue->submitted = batch->serial;
-    if (CONFIG_VULKAN && dev->host)
-        ff_gpu_vk_lock_adopted(dev, queue, 0);
-    ff_mutex_unlock(queue->lock);
+    ff_gpu_vk_lock_queue(dev, queue, 1);
+    ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE);
+    ff_gpu_vk_lock_queue(dev, queue, 0);
     return ret;
 }
 

@@ -17,6 +17,7 @@
     F(GetPhysicalDeviceProperties2)                                                                \
     F(GetPhysicalDeviceMemoryProperties) F(GetPhysicalDeviceQueueFamilyProperties)                 \
     F(CreateDevice) F(DestroyDevice) F(GetDeviceQueue) F(GetDeviceQueue2) F(QueueSubmit)           \
+    F(QueueWaitIdle)                                                                               \
     F(CreateSemaphore) F(DestroySemaphore) F(GetSemaphoreCounterValue) F(WaitSemaphores)           \
     F(CreateBuffer) F(DestroyBuffer) F(GetBufferMemoryRequirements) F(BindBufferMemory)            \
     F(AllocateMemory) F(FreeMemory) F(MapMemory)                                                   \
@@ -42,7 +43,6 @@ typedef struct VulkanQueue {
     uint32_t family, index;
     AVMutex *lock;        ///< the same for roles that share the queue
     VkSemaphore timeline; ///< counts the batches that are complete
-    uint64_t submitted;
     int timed;
 } VulkanQueue;
 
@@ -110,6 +110,9 @@ int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *
 /** Load an instance's functions, and describe the first count of Vulkan.physical, or all if 0. */
 int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanceProcAddr lookup,
                            uint32_t count);
+
+/** Take or give back the sole use of a queue. */
+void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue, int lock);
 
 /* adopted.c, only with CONFIG_VULKAN. */
 void ff_gpu_vk_lock_adopted(GPUDevice *dev, const VulkanQueue *queue, int lock);
