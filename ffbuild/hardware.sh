@@ -34,4 +34,9 @@ hardware_options() {
         echo "--extra-cflags=-isystem $build/headers"
     fi
     printf '%s\n' --enable-vulkan --glslc=glslangValidator
+    # FFmpeg's configure does not notice a compiler that is too old for the codecs made of shaders.
+    printf '#version 460\n#extension GL_EXT_spec_constant_composites : require\nvoid main() {}\n' |
+        glslangValidator --stdin -S comp -V -o /dev/null >/dev/null ||
+        printf '%s\n' --disable-encoder=ffv1_vulkan,prores_ks_vulkan \
+            --disable-hwaccel=apv_vulkan,ffv1_vulkan,prores_vulkan,prores_raw_vulkan
 }
