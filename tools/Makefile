@@ -7,6 +7,9 @@ include ffbuild/avgpu.mak
 GPU_TOOL      = avgpu$(EXESUF)
 GPU_TOOL_OBJS = $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/tools/gpu/*.c))
 GPU_EXAMPLES  = $(patsubst $(SRC_PATH)/%.c,%,$(wildcard $(SRC_PATH)/doc/gpu/examples/*.c))
+ifndef CONFIG_OPENCL
+GPU_EXAMPLES := $(filter-out %/own_device,$(GPU_EXAMPLES))
+endif
 GPU_MANUAL    = $(DOCDIR)/avgpu
 GPU_LINK      = $(call LINK,$(LDFLAGS) $(LDEXEFLAGS) $(LD_O) $(filter %.o,$^) $(FF_EXTRALIBS))
 

@@ -28,3 +28,8 @@ example_own_kernel() {
         on_cpu -f lavfi -i "color=s=300x200,format=gray,geq='255-floor((X+Y)/2)'" -frames:v 1 -f rawvideo -
     } | cmp - "$scratch/got.pgm" >&2
 }
+
+example_own_device() {
+    need_hardware
+    run doc/gpu/examples/own_device >"$log" && expect "$log" '^5 frames on opencl/adopted '
+}

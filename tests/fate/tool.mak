@@ -19,6 +19,9 @@ $(call GPU_TESTS,GPU_USE)
 $(eval $(call GPU_TEST,tool-originals,none,run tests/gpu/tool/originals))
 $(eval $(call GPU_TEST,tool-usage,none,$(call GPU_FROM,tool,usage)))
 $(eval $(call GPU_TEST,tool-no-driver,none,$(call GPU_FROM,tool,no_driver)))
+ifeq ($(CONFIG_OPENCL) $(AVGPU_OPENCL),yes yes)
+$(eval $(call GPU_TEST,example-own-device,opencl,$(call GPU_FROM,example,own_device)))
+endif
 ifeq ($(words $(GPU_BACKENDS)),2)
 $(eval $(call GPU_TEST,tool-both,none,$(call GPU_FROM,tool,both)))
 endif
