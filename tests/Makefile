@@ -6,7 +6,7 @@ include ffbuild/avgpu.mak
 GPU_API      = tests/gpu/api
 GPU_BENCH    = tests/gpu/bench
 GPU_BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
-GPU_TESTERS  = $(addprefix $(GPU_API)/, context differential frames hardware options residency)
+GPU_TESTERS := $(patsubst $(SRC_PATH)/%.c,%,$(shell grep -l '^int main' $(SRC_PATH)/$(GPU_API)/*.c))
 GPU_TIMERS   = $(addprefix $(GPU_BENCH)/, library measure $(GPU_BACKENDS:%=ceiling-%))
 GPU_PROGRAMS = $(GPU_TESTERS) $(GPU_TIMERS)
 GPU_OBJECTS  = $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/tests/gpu/*/*.c))
@@ -24,5 +24,31 @@ OUTDIRS += $(sort $(dir $(GPU_OBJECTS)))
 
 gpu-test-programs: $(GPU_PROGRAMS)
 
-include $(SRC_PATH)/tests/gpu/fate/tests.mak
-include $(SRC_PATH)/tests/gpu/fate/tool.mak
+# $(call GPU_TEST,target's name,back end,command,reference or nothing)
+define GPU_TEST
+FATE_GPU += fate-gpu-$1
+fate-gpu-$1: CMD = . tests/gpu/fate/lib.sh && gpu_test $2 $(subst $$,$$$$,$3)
+fate-gpu-$1: REF = $(or $4,tests/data/no-reference)
+fate-gpu-$1: CMP = $(if $4,diff,null)
+endef
+
+# $(call GPU_TESTS,kind,the references' path without the name)
+GPU_TESTS = $(foreach N,$(patsubst $1.%,%,$(filter $1.%,$(.VARIABLES))),$(foreach B,$(GPU_BACKENDS),\
+                $(eval $(call GPU_TEST,$B-$N,$B,$($1.$N),$(if $2,$2$N)))))
+
+# $(call GPU_FROM,script,name): the command that runs the function SCRIPT_NAME of fate/SCRIPT.sh.
+GPU_FROM = eval ". tests/gpu/fate/$1.sh && $1_$(subst -,_,$2)"
+
+# Each of these lists tests. GPU_SELF.NAME is the command of one that judges for itself.
+include $(sort $(wildcard $(SRC_PATH)/tests/gpu/fate/*.mak))
+$(call GPU_TESTS,GPU_SELF)
+
+$(FATE_GPU): gpu-test-programs $(VREF) tests/data/vsynth1.yuv
+FATE_FFMPEG += $(FATE_GPU)
+
+fate-gpu: $(FATE_GPU)
+
+fate-gpu-list:
+	@printf '%s\n' $(sort $(FATE_GPU))
+
+.PHONY: fate-gpu fate-gpu-list gpu-test-programs

@@ -73,21 +73,8 @@ $(foreach T, harmless mixed-branches ladder repeats unequal-branches, \
 $(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \
              $(eval GPU_SELF.context-$T = run $(GPU_API)/context $T))
 
-# $(call GPU_TEST,target's name,back end,command,reference or nothing)
-define GPU_TEST
-FATE_GPU += fate-gpu-$1
-fate-gpu-$1: CMD = . tests/gpu/fate/lib.sh && gpu_test $2 $(subst $$,$$$$,$3)
-fate-gpu-$1: REF = $(or $4,tests/data/no-reference)
-fate-gpu-$1: CMP = $(if $4,diff,null)
-endef
-
-# $(call GPU_TESTS,kind,the references' path without the name)
-GPU_TESTS = $(foreach N,$(patsubst $1.%,%,$(filter $1.%,$(.VARIABLES))),$(foreach B,$(GPU_BACKENDS),\
-                $(eval $(call GPU_TEST,$B-$N,$B,$($1.$N),$(if $2,$2$N)))))
-
 $(call GPU_TESTS,GPU_REF,$(AVGPU_ROOT)/tests/ref/)
 $(call GPU_TESTS,GPU_UPSTREAM,$(SRC_PATH)/tests/ref/fate/filter-)
-$(call GPU_TESTS,GPU_SELF)
 
 $(eval $(call GPU_TEST,options,none,option_tables))
 $(eval $(call GPU_TEST,scale-formats,none,run $(GPU_API)/options scale-formats))
@@ -97,13 +84,3 @@ endif
 ifeq ($(words $(GPU_BACKENDS)),2)
 $(eval $(call GPU_TEST,both-agree,none,back_ends_agree))
 endif
-
-$(FATE_GPU): $(GPU_PROGRAMS) $(VREF) tests/data/vsynth1.yuv
-FATE_FFMPEG += $(FATE_GPU)
-
-fate-gpu: $(FATE_GPU)
-
-fate-gpu-list:
-	@printf '%s\n' $(sort $(FATE_GPU))
-
-.PHONY: fate-gpu fate-gpu-list gpu-test-programs

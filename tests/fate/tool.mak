@@ -8,13 +8,10 @@ tests/gpu/tool/originals: tools/gpu/cases.o tools/gpu/checksum.o
 $(GPU_TOOL_TESTERS): %: %.o $(FF_DEP_LIBS)
 	$(GPU_LINK)
 
-GPU_FROM = eval ". tests/gpu/fate/$1.sh && $1_$2"
-
 $(foreach T, devices check check-fails precompile cache, \
-    $(eval GPU_USE.tool-$T = $(call GPU_FROM,tool,$(subst -,_,$T))))
+    $(eval GPU_SELF.tool-$T = $(call GPU_FROM,tool,$T)))
 $(foreach T, filter-file own-kernel, \
-    $(eval GPU_USE.example-$T = $(call GPU_FROM,example,$(subst -,_,$T))))
-$(call GPU_TESTS,GPU_USE)
+    $(eval GPU_SELF.example-$T = $(call GPU_FROM,example,$T)))
 
 $(eval $(call GPU_TEST,tool-originals,none,run tests/gpu/tool/originals))
 $(eval $(call GPU_TEST,tool-usage,none,$(call GPU_FROM,tool,usage)))
@@ -26,5 +23,4 @@ ifeq ($(words $(GPU_BACKENDS)),2)
 $(eval $(call GPU_TEST,tool-both,none,$(call GPU_FROM,tool,both)))
 endif
 
-gpu-test-programs $(FATE_GPU): $(GPU_TOOL) $(GPU_TOOL_TESTERS) $(GPU_EXAMPLES)
-fate-gpu: $(FATE_GPU)
+gpu-test-programs: $(GPU_TOOL) $(GPU_TOOL_TESTERS) $(GPU_EXAMPLES)
