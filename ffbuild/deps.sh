@@ -23,6 +23,10 @@ any_exists() {
     return 1
 }
 
+have_clang_sanitizers() {
+    have clang && any_exists "$(clang -print-resource-dir)"/lib/*/libclang_rt.asan*.a
+}
+
 # need|want PACKAGE TEST...: the build fails without what it needs, and merely does less
 # without what it wants.
 need() { package=$1 && shift && "$@" || needed="$needed $package"; }
@@ -52,10 +56,13 @@ survey_packages() {
         need ocl-icd-opencl-dev have_header CL/cl.h
         want ocl-icd-libopencl1 any_exists /usr/lib*/libOpenCL.so.1 /usr/lib/*/libOpenCL.so.1
         want pocl-opencl-icd any_exists /etc/OpenCL/vendors/pocl.icd
+        want oclgrind have oclgrind
     fi
     [ "$minimal" = yes ] || want libx264-dev have_header x264.h
     want ca-certificates any_exists /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs
     want curl have curl
+    want clang have clang
+    want libclang-rt-dev have_clang_sanitizers
     want clang-format have clang-format
     want clang-tidy have clang-tidy
     want shellcheck have shellcheck
