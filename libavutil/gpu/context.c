@@ -110,14 +110,11 @@ static int open_device(AVGPUContext **pctx, GPUDevice *dev, const AVDictionary *
     else
         snprintf(ctx->name, sizeof(ctx->name), "%s/%d (%s)", dev->backend->name, dev->index,
                  info->name);
-    if (!cache_dir)
-        ctx->cache_dir = av_gpu_cache_dir();
-    else if (*cache_dir->value)
-        ctx->cache_dir = av_strdup(cache_dir->value);
 
     dev->log   = ctx;
     dev->timed = trace && *trace;
-    if ((dev->timed && (ret = ff_gpu_trace_init(ctx, trace, log)) < 0) ||
+    if ((ret = ff_gpu_cache_init(ctx, cache_dir ? cache_dir->value : NULL, log)) < 0 ||
+        (dev->timed && (ret = ff_gpu_trace_init(ctx, trace, log)) < 0) ||
         (ret = dev->backend->open(dev)) < 0 || (ret = ff_gpu_pool_init(ctx)) < 0 ||
         (ret = ff_gpu_registry_init(ctx)) < 0 || (ret = ff_gpu_queues_init(ctx)) < 0 ||
         (ret = ff_gpu_copier_init(ctx)) < 0) {

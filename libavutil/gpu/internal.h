@@ -23,6 +23,8 @@ struct AVGPUContext {
     GPUDevice *device;
     char name[288];
     char *cache_dir; ///< NULL for none
+    int64_t cache_limit;
+    atomic_int cache_distrusted; ///< whether that has been said
     int precompile;
 
     GPUPool *pool;
@@ -127,6 +129,11 @@ struct AVGPUProgram {
 
 int ff_gpu_registry_init(AVGPUContext *ctx);
 void ff_gpu_registry_free(AVGPUContext *ctx);
+
+/* cache_folder.c */
+
+/** @param dir NULL for the default, or empty for no cache */
+int ff_gpu_cache_init(AVGPUContext *ctx, const char *dir, void *log);
 
 /* cache.c */
 
