@@ -1,10 +1,19 @@
 # Obtains, verifies and unpacks FFmpeg's source. Part of configure.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# shellcheck shell=sh disable=SC2154  # $build is configure's
+# shellcheck shell=sh disable=SC2154  # $build and $series, the acceptable ones, are configure's
 
-FFMPEG_SERIES=9.0
-FFMPEG_RELEASE=9.0.2
-FFMPEG_SHA256=8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e
+SUPPORTED_SERIES='9.0 8.1 7.1' # newest first
+
+# use_series SERIES: names its pinned release.
+use_series() {
+    FFMPEG_SERIES=$1
+    case $1 in
+    9.0) FFMPEG_RELEASE=9.0.2 FFMPEG_SHA256=8c3850283eb25fa026482078a04051e0be17347b09ef81a0849bec15a96e002e ;;
+    8.1) FFMPEG_RELEASE=8.1.2 FFMPEG_SHA256=464beb5e7bf0c311e68b45ae2f04e9cc2af88851abb4082231742a74d97b524c ;;
+    7.1) FFMPEG_RELEASE=7.1.5 FFMPEG_SHA256=de668509caf9e35e3cd162473441fdb29538c6d96ed080292b3cf9e6fc5d558f ;;
+    *) die "FFmpeg '$1' is not a supported series; those are $SUPPORTED_SERIES" ;;
+    esac
+}
 
 downloads=${AVGPU_DOWNLOAD_DIR:-${XDG_CACHE_HOME:-${HOME:-$build}/.cache}/avgpu-downloads}
 
@@ -39,7 +48,7 @@ private_apt() {
     tool=$1 && shift
     "$tool" -oDir::Etc::SourceList="$scratch/sources.list" -oDir::Etc::SourceParts="$scratch/none" \
         -oDir::State::Lists="$scratch/lists" -oDir::Cache="$scratch/cache" \
-        -oAPT::Sandbox::User="$(id -un)" "$@"
+        -oAPT::Sandbox::User="$(id -un)" -oAPT::Get::List-Cleanup=false "$@"
 }
 
 # private_suite deb|deb-src SUITE: points that state at a suite of the mirror that apt already uses.
@@ -57,7 +66,7 @@ private_suite() {
 }
 
 from_debian() {
-    for suite in sid testing stable; do
+    for suite in sid testing stable oldstable; do
         private_suite deb-src $suite || continue
         say "Fetching FFmpeg $FFMPEG_SERIES from the source packages of Debian $suite"
         version=$(private_apt apt-cache showsrc ffmpeg |
@@ -78,22 +87,47 @@ from_upstream() {
         admit "$scratch/release" $FFMPEG_RELEASE
 }
 
-obtain_tarball() {
-    from_cache && return
+download() {
     mkdir -p "$downloads" || die "cannot create $downloads; set AVGPU_DOWNLOAD_DIR"
     scratch=$(mktemp -d "$downloads/partial.XXXXXX")
     from_debian || from_upstream || :
     rm -rf "$scratch"
-    from_cache || die "could not obtain FFmpeg $FFMPEG_SERIES; download" \
+}
+
+# Prints the path of a tarball of the newest acceptable series that can be had.
+obtain_tarball() {
+    missed=''
+    for one in $series; do
+        use_series "$one"
+        if from_cache || { download && from_cache; }; then
+            [ -z "$missed" ] || say "warning: could not obtain FFmpeg $missed; using $one instead"
+            return
+        fi
+        missed=${missed:+$missed or }$one
+    done
+    use_series "${series%% *}"
+    die "could not obtain FFmpeg $missed; download" \
         "ffmpeg-$FFMPEG_RELEASE.tar.xz and pass it with --ffmpeg-src=FILE"
 }
 
 # check_series TREE NAME
 check_series() {
-    case $(cat "$1/RELEASE") in
-    "$FFMPEG_SERIES" | "$FFMPEG_SERIES".*) ;;
-    *) die "$2 is FFmpeg $(cat "$1/RELEASE"); avgpu needs the $FFMPEG_SERIES series" ;;
-    esac
+    for one in $series; do
+        case $(cat "$1/RELEASE") in "$one" | "$one".*) return ;; esac
+    done
+    die "$2 is FFmpeg $(cat "$1/RELEASE"); the series must be $(echo "$series" | sed 's/ / or /g')"
+}
+
+# check_pinned TARBALL SHA-256
+check_pinned() {
+    releases=''
+    for one in $series; do
+        use_series "$one"
+        [ "$2" != $FFMPEG_SHA256 ] || return 0
+        releases=${releases:+$releases or }$FFMPEG_RELEASE
+    done
+    die "$1 is not the FFmpeg $releases release (its SHA-256 is $2);" \
+        "to use it all the same, unpack it and pass the folder"
 }
 
 # unpack_ffmpeg SOURCE DIR: makes DIR a copy of SOURCE, a folder, a tarball, or '' to obtain one.
@@ -107,12 +141,11 @@ unpack_ffmpeg() {
         source=$(cd "$source" && pwd -P)
         case $2/ in "$source"/*) die "the build folder lies inside --ffmpeg-src" ;; esac
         [ -f "$source/libavfilter/allfilters.c" ] || die "$source is not FFmpeg's source"
+        check_series "$source" "$source"
         origin=$(cd "$source" && find . -name .git -prune -o -type f -exec cksum {} + | sort | cksum)
     elif [ -f "$source" ]; then
         origin=$(sha256 "$source")
-        [ "$origin" = $FFMPEG_SHA256 ] ||
-            die "$source is not the FFmpeg $FFMPEG_RELEASE release (its SHA-256 is $origin);" \
-                "to use it all the same, unpack it and pass the folder"
+        check_pinned "$source" "$origin"
     else
         die "--ffmpeg-src: $source does not exist"
     fi
@@ -126,6 +159,5 @@ unpack_ffmpeg() {
     else
         tar -C "$2" --strip-components=1 --no-same-owner -xf "$source"
     fi
-    check_series "$2" "$source"
     echo "$origin" >"$2/.origin"
 }
