@@ -21,6 +21,19 @@ fetch_headers() {
     rm -rf "$scratch"
 }
 
+# Before 9.0, FFmpeg's Vulkan filters compile their shaders as they run. Its configure gives up
+# unless glslang links in one of these two ways.
+glslang_links() {
+    for libs in '' '-lOSDependent -lHLSL -lOGLCompiler'; do
+        # shellcheck disable=SC2086  # a list of options
+        printf '%s\n' '#include <glslang/build_info.h>' '#include <glslang/Include/glslang_c_interface.h>' \
+            'int main(void) { return !glslang_initialize_process(); }' |
+            $cc -x c - -o "$build/probe" -lglslang -lMachineIndependent $libs -lGenericCodeGen -lSPIRV \
+                -lSPIRV-Tools-opt -lSPIRV-Tools -lpthread -lstdc++ -lm 2>/dev/null && rm "$build/probe" && return
+    done
+    return 1
+}
+
 # Prints FFmpeg's options, one on a line.
 hardware_options() {
     [ "$opencl" = no ] || echo --enable-opencl
@@ -33,7 +46,11 @@ hardware_options() {
         fi
         echo "--extra-cflags=-isystem $build/headers"
     fi
-    printf '%s\n' --enable-vulkan --glslc=glslangValidator
+    echo --enable-vulkan
+    major=$(cut -d . -f 1 "$build/ffmpeg/RELEASE")
+    [ "$major" -ge 9 ] || ! glslang_links || echo --enable-libglslang
+    [ "$major" -ge 8 ] || return 0
+    echo --glslc=glslangValidator
     # FFmpeg's configure does not notice a compiler that is too old for the codecs made of shaders.
     printf '#version 460\n#extension GL_EXT_spec_constant_composites : require\nvoid main() {}\n' |
         glslangValidator --stdin -S comp -V -o /dev/null >/dev/null ||

@@ -66,7 +66,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_avgblur_gpu = {
     GPU_FILTER(avgblur, "Blur with a box as avgblur does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &avgblur_gpu_class,
+    GPU_CLASS(&avgblur_gpu_class),
     .priv_size       = sizeof(AvgblurGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

@@ -137,7 +137,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_convolution_gpu = {
     GPU_FILTER(convolution, "Apply a matrix as convolution does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &convolution_gpu_class,
+    GPU_CLASS(&convolution_gpu_class),
     .priv_size       = sizeof(ConvolutionGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

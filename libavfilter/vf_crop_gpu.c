@@ -122,7 +122,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_crop_gpu = {
     GPU_FILTER(crop, "Crop as crop does, on a GPU.", 0),
-    .p.priv_class    = &crop_gpu_class,
+    GPU_CLASS(&crop_gpu_class),
     .priv_size       = sizeof(CropGPU),
     .uninit          = uninit,
     .process_command = ff_gpu_process_command,

@@ -47,7 +47,7 @@ static int configure(AVFilterLink *outlink, int method)
     AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
     const FFFilter ff_vf_##stem##_gpu = {                                                          \
         GPU_FILTER(stem, "Find edges as " #stem " does, on a GPU.", GPU_TIMELINE),                 \
-        .p.priv_class    = &stem##_gpu_class,                                                      \
+        GPU_CLASS(&stem##_gpu_class),                                                              \
         .priv_size       = sizeof(EdgesGPU),                                                       \
         .uninit          = ff_gpu_uninit,                                                          \
         .process_command = ff_gpu_process_command,                                                 \

@@ -16,9 +16,9 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(ff_gpu_place_configure) };
     AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
     const FFFilter ff_vf_##stem##_gpu = {                                                          \
         GPU_FILTER(stem, "Mirror as " #stem " does, on a GPU.", GPU_TIMELINE),                     \
-        .p.priv_class = &stem##_gpu_class,                                                         \
-        .priv_size    = sizeof(GPUTwin),                                                           \
-        .uninit       = ff_gpu_uninit,                                                             \
+        GPU_CLASS(&stem##_gpu_class),                                                              \
+        .priv_size = sizeof(GPUTwin),                                                              \
+        .uninit    = ff_gpu_uninit,                                                                \
         FILTER_INPUTS(stem##_inputs),                                                              \
         FILTER_OUTPUTS(outputs),                                                                   \
         FILTER_QUERY_FUNC2(ff_gpu_query_formats),                                                  \

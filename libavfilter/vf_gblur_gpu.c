@@ -92,7 +92,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_gblur_gpu = {
     GPU_FILTER(gblur, "Blur with a Gaussian as gblur does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &gblur_gpu_class,
+    GPU_CLASS(&gblur_gpu_class),
     .priv_size       = sizeof(GblurGPU),
     .uninit          = ff_gpu_uninit,
     .process_command = ff_gpu_process_command,

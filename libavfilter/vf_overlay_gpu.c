@@ -12,7 +12,8 @@ typedef struct OverlayGPU {
     GPUTwin twin;
     char *texts[GPU_NB_RESULTS];
     int every_frame;
-    int format, alpha_mode; ///< these two only steer negotiation
+    int format;     ///< only steers negotiation
+    int alpha_mode; ///< so does this, but in FFmpeg 7.1 nothing else tells the mode
     FFFrameSync sync;
 
     GPUExpressions e;
@@ -136,8 +137,9 @@ static int slot_of(const AVPixFmtDescriptor *desc, int component)
     return desc->comp[component].plane + desc->comp[component].offset;
 }
 
-static OverlayParams describe(const GPUTwin *twin, const AVFilterLink *in, const AVFilterLink *over)
+static OverlayParams describe(const OverlayGPU *s, const AVFilterLink *in, const AVFilterLink *over)
 {
+    const GPUTwin *twin                 = &s->twin;
     const AVPixFmtDescriptor *desc      = av_pix_fmt_desc_get(twin->formats[0]),
                              *over_desc = av_pix_fmt_desc_get(twin->formats[1]);
     const int has_alpha = desc->nb_components == 4, wide = ff_gpu_log2_bytes(twin->formats[0]);
@@ -151,8 +153,9 @@ static OverlayParams describe(const GPUTwin *twin, const AVFilterLink *in, const
         .chroma_step    = desc->comp[1].step >> wide,
         .alpha          = has_alpha ? slot_of(desc, 3) : -1,
         .over_alpha     = slot_of(over_desc, 3),
-        .main_straight  = has_alpha && in->alpha_mode != AVALPHA_MODE_PREMULTIPLIED,
-        .over_straight  = over->alpha_mode != AVALPHA_MODE_PREMULTIPLIED,
+        .main_straight  = has_alpha && GPU_ALPHA_MODE(in) != AVALPHA_MODE_PREMULTIPLIED,
+        .over_straight  = GPU_ALPHA_MODE(over) != AVALPHA_MODE_PREMULTIPLIED &&
+                         s->alpha_mode != AVALPHA_MODE_PREMULTIPLIED,
     };
 
     for (int i = 0; i < desc->nb_components; i++)
@@ -180,7 +183,7 @@ static int config_output(AVFilterLink *outlink)
     s->twin.join          = join;
     s->twin.apply_options = apply_options;
     s->sync.on_event      = blend;
-    s->params             = describe(&s->twin, ctx->inputs[0], ctx->inputs[1]);
+    s->params             = describe(s, ctx->inputs[0], ctx->inputs[1]);
     outlink->time_base    = ctx->inputs[0]->time_base;
     if ((ret = ff_framesync_init_dualinput(&s->sync, ctx)) < 0 ||
         (ret = ff_framesync_configure(&s->sync)) < 0)
@@ -203,7 +206,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_overlay_gpu = {
     GPU_FILTER(overlay, "Lay one picture over another as overlay does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &overlay_gpu_class,
+    GPU_CLASS(&overlay_gpu_class),
     .priv_size       = sizeof(OverlayGPU),
     .preinit         = overlay_gpu_framesync_preinit,
     .uninit          = uninit,

@@ -112,7 +112,7 @@ static int apply_options(AVFilterContext *ctx)
     int ret;
 
     if ((ret = ff_draw_init2(&draw, ff_gpu_format(ctx), inlink->colorspace, inlink->color_range,
-                             inlink->alpha_mode, 0)) < 0) {
+                             GPU_ALPHA_MODE(inlink), 0)) < 0) {
         av_log(ctx, AV_LOG_ERROR, "Cannot draw in the input's colour space.\n");
         return ret;
     }
@@ -180,9 +180,9 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_pad_gpu = {
     GPU_FILTER(pad, "Add borders as pad does, on a GPU.", 0),
-    .p.priv_class = &pad_gpu_class,
-    .priv_size    = sizeof(PadGPU),
-    .uninit       = ff_gpu_uninit,
+    GPU_CLASS(&pad_gpu_class),
+    .priv_size = sizeof(PadGPU),
+    .uninit    = ff_gpu_uninit,
     FILTER_INPUTS(inputs),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

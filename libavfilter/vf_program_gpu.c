@@ -124,7 +124,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_program_gpu = {
     GPU_FILTER(program, "Run a kernel from a file on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &program_gpu_class,
+    GPU_CLASS(&program_gpu_class),
     .priv_size       = sizeof(ProgramGPU),
     .init            = init,
     .uninit          = uninit,

@@ -43,12 +43,13 @@ static av_cold int init(AVFilterContext *ctx)
         (ret = check_labels(ctx, &s->out, 1)) < 0)
         return ret;
     for (int i = 0; i < 2; i++)
-        if (s->param[i] != DBL_MAX)
-            s->sws->scaler_params[i] = s->param[i];
-    s->sws->src_h_chr_pos = s->in.chroma_x;
-    s->sws->src_v_chr_pos = s->in.chroma_y;
-    s->sws->dst_h_chr_pos = s->out.chroma_x;
-    s->sws->dst_v_chr_pos = s->out.chroma_y;
+        if (s->param[i] != DBL_MAX &&
+            (ret = av_opt_set_double(s->sws, i ? "param1" : "param0", s->param[i], 0)) < 0)
+            return ret;
+    av_opt_set_int(s->sws, "src_h_chr_pos", s->in.chroma_x, 0);
+    av_opt_set_int(s->sws, "src_v_chr_pos", s->in.chroma_y, 0);
+    av_opt_set_int(s->sws, "dst_h_chr_pos", s->out.chroma_x, 0);
+    av_opt_set_int(s->sws, "dst_v_chr_pos", s->out.chroma_y, 0);
     return s->flags && *s->flags ? av_opt_set(s->sws, "sws_flags", s->flags, 0) : 0;
 }
 
@@ -114,11 +115,11 @@ static int config_output(AVFilterLink *outlink)
     ff_gpu_reshape(ctx, s->twin.shape);
 
     if (outlink->w != inlink->w || outlink->h != inlink->h)
-        av_frame_side_data_remove_by_props(&outlink->side_data, &outlink->nb_side_data,
-                                           AV_SIDE_DATA_PROP_SIZE_DEPENDENT);
+        GPU_SINCE_8(av_frame_side_data_remove_by_props(&outlink->side_data, &outlink->nb_side_data,
+                                                       AV_SIDE_DATA_PROP_SIZE_DEPENDENT));
     if (s->in.primaries != s->out.primaries || s->in.transfer != s->out.transfer)
-        av_frame_side_data_remove_by_props(&outlink->side_data, &outlink->nb_side_data,
-                                           AV_SIDE_DATA_PROP_COLOR_DEPENDENT);
+        GPU_SINCE_8(av_frame_side_data_remove_by_props(&outlink->side_data, &outlink->nb_side_data,
+                                                       AV_SIDE_DATA_PROP_COLOR_DEPENDENT));
     return ff_gpu_configure(ctx, SCALE_KERNELS, 0);
 }
 
@@ -147,7 +148,7 @@ static void label_output(const AVFilterContext *ctx, AVFrame *out, const AVFrame
 
     out->color_range = outlink->color_range;
     out->colorspace  = outlink->colorspace;
-    out->alpha_mode  = outlink->alpha_mode;
+    GPU_SINCE_8(out->alpha_mode = outlink->alpha_mode);
     if (s->out.chroma_location != AVCHROMA_LOC_UNSPECIFIED)
         out->chroma_location = s->out.chroma_location;
     if (s->out.primaries >= 0)
@@ -228,7 +229,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_scale_gpu = {
     GPU_FILTER(scale, "Resize and convert as scale does, on a GPU.", 0),
-    .p.priv_class    = &ff_gpu_scale_class,
+    GPU_CLASS(&ff_gpu_scale_class),
     .priv_size       = sizeof(ScaleGPU),
     .preinit         = preinit,
     .init            = init,

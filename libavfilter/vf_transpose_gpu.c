@@ -69,9 +69,9 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_transpose_gpu = {
     GPU_FILTER(transpose, "Turn as transpose does, on a GPU.", 0),
-    .p.priv_class = &transpose_gpu_class,
-    .priv_size    = sizeof(TransposeGPU),
-    .uninit       = ff_gpu_uninit,
+    GPU_CLASS(&transpose_gpu_class),
+    .priv_size = sizeof(TransposeGPU),
+    .uninit    = ff_gpu_uninit,
     FILTER_INPUTS(inputs),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

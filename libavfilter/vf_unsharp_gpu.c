@@ -86,9 +86,9 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_unsharp_gpu = {
     GPU_FILTER(unsharp, "Sharpen or blur as unsharp does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class = &unsharp_gpu_class,
-    .priv_size    = sizeof(UnsharpGPU),
-    .uninit       = ff_gpu_uninit,
+    GPU_CLASS(&unsharp_gpu_class),
+    .priv_size = sizeof(UnsharpGPU),
+    .uninit    = ff_gpu_uninit,
     FILTER_INPUTS(ff_gpu_default_input),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

@@ -34,7 +34,7 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_w3fdif_gpu = {
     GPU_FILTER(w3fdif, "Deinterlace as w3fdif does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class    = &w3fdif_gpu_class,
+    GPU_CLASS(&w3fdif_gpu_class),
     .priv_size       = sizeof(GPUFields),
     .uninit          = ff_gpu_fields_uninit,
     .process_command = ff_filter_process_command,

@@ -35,9 +35,9 @@ static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
 
 const FFFilter ff_vf_yadif_gpu = {
     GPU_FILTER(yadif, "Deinterlace as yadif does, on a GPU.", GPU_TIMELINE),
-    .p.priv_class = &yadif_gpu_class,
-    .priv_size    = sizeof(GPUFields),
-    .uninit       = ff_gpu_fields_uninit,
+    GPU_CLASS(&yadif_gpu_class),
+    .priv_size = sizeof(GPUFields),
+    .uninit    = ff_gpu_fields_uninit,
     FILTER_INPUTS(ff_gpu_fields_input),
     FILTER_OUTPUTS(outputs),
     FILTER_QUERY_FUNC2(ff_gpu_query_formats),

@@ -4,6 +4,9 @@
 
 include ffbuild/avgpu.mak
 
+# FFmpeg 7.1 has no such function.
+LINK ?= $(LD) $(1)
+
 GPU_TOOL      = avgpu$(EXESUF)
 GPU_TOOL_OBJS = $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/tools/gpu/*.c))
 GPU_EXAMPLES  = $(patsubst $(SRC_PATH)/%.c,%,$(wildcard $(SRC_PATH)/doc/gpu/examples/*.c))

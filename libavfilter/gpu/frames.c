@@ -215,6 +215,6 @@ AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h)
     frame->sample_aspect_ratio = inlink->sample_aspect_ratio;
     frame->colorspace          = inlink->colorspace;
     frame->color_range         = inlink->color_range;
-    frame->alpha_mode          = inlink->alpha_mode;
+    GPU_SINCE_8(frame->alpha_mode = inlink->alpha_mode);
     return frame;
 }

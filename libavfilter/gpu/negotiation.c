@@ -189,7 +189,7 @@ static void take_back(AVFilterFormatsConfig *cfg)
     ff_formats_unref(&cfg->formats);
     ff_formats_unref(&cfg->color_spaces);
     ff_formats_unref(&cfg->color_ranges);
-    ff_formats_unref(&cfg->alpha_modes);
+    GPU_SINCE_8(ff_formats_unref(&cfg->alpha_modes));
 }
 
 int ff_gpu_allow_hardware(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,

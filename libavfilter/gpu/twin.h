@@ -16,6 +16,7 @@
 #include "libavutil/fifo.h"
 #include "libavutil/gpu.h"
 #include "libavutil/opt.h"
+#include "compat.h"
 
 /** A filter has up to four programs; that for the layouts of hardware frames comes after them. */
 #define GPU_LAYOUT_PROGRAM 4
@@ -134,9 +135,12 @@ typedef struct GPUTwin {
 
 /** The fields of an FFFilter that every twin sets alike. @param timeline GPU_TIMELINE or 0 */
 #define GPU_FILTER(stem, help, timeline)                                                           \
-    .p.name = #stem "_gpu", .p.description = NULL_IF_CONFIG_SMALL(help),                           \
-    .p.flags        = AVFILTER_FLAG_HWDEVICE | (timeline),                                         \
+    GPU_PUBLIC(name) = #stem "_gpu", GPU_PUBLIC(description) = NULL_IF_CONFIG_SMALL(help),         \
+    GPU_PUBLIC(flags) = AVFILTER_FLAG_HWDEVICE | (timeline),                                       \
     .flags_internal = FF_FILTER_FLAG_HWFRAME_AWARE, .activate = ff_gpu_activate
+
+/** The class that holds its options. */
+#define GPU_CLASS(class) GPU_PUBLIC(priv_class) = (class)
 
 /** Get the software format of the frames of a twin's first input. */
 static inline enum AVPixelFormat ff_gpu_format(const AVFilterContext *ctx)

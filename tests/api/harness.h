@@ -8,6 +8,7 @@
 
 #include "libavfilter/avfilter.h"
 #include "libavfilter/gpu.h"
+#include "libavfilter/gpu/compat.h"
 #include "libavutil/gpu.h"
 #include "libavutil/lfg.h"
 #include "libavutil/pixdesc.h"

@@ -167,7 +167,7 @@ const char *compare_properties(const AVFrame *got, const AVFrame *want)
     SAME_FIELD(color_primaries);
     SAME_FIELD(color_trc);
     SAME_FIELD(chroma_location);
-    SAME_FIELD(alpha_mode);
+    GPU_SINCE_8(SAME_FIELD(alpha_mode));
     SAME_FIELD(crop_left);
     SAME_FIELD(crop_bottom);
     SAME_RATIO(got->sample_aspect_ratio, want->sample_aspect_ratio);

@@ -10,7 +10,11 @@ static int gpu_queue_is_ready(ThreadQueue *tq)
 
     for (unsigned i = 0; i < tq->nb_streams; i++)
         nb_finished += tq->finished[i] != 0;
+#if LIBAVUTIL_VERSION_MAJOR < 60
+    return av_fifo_can_read(tq->fifo) || nb_finished == tq->nb_streams;
+#else
     return !tq->choked && (av_container_fifo_can_read(tq->fifo) || nb_finished == tq->nb_streams);
+#endif
 }
 
 int gpu_queue_wait(ThreadQueue *tq, int microseconds)

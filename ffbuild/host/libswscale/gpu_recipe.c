@@ -1,4 +1,4 @@
-/* The only file of avgpu that knows libswscale's private structures.
+/* The only file of avgpu that knows libswscale's private structures, in FFmpeg 8.1 and 9.0.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpu_recipe.h"
@@ -35,6 +35,36 @@ static void describe_pass(const SwsContext *sws, SwsGPUPass *pass)
     describe_range(c, c->chrConvertRange_coeff, c->chrConvertRange_offset, &pass->chroma);
 }
 
+static int is_legacy(const SwsPass *pass)
+{
+#if LIBSWSCALE_VERSION_MAJOR < 10
+    return pass->setup && *(const AVClass *const *)pass->priv == sws_get_class();
+#else
+    return pass->backend == SWS_BACKEND_LEGACY;
+#endif
+}
+
+/** 8.1 would heed a chroma position along an axis that is not subsampled. */
+static int set_up(SwsContext *sws, const AVFrame *dst, const AVFrame *src)
+{
+    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(src->format);
+    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(dst->format);
+    const int shifts[4]            = { from->log2_chroma_w, from->log2_chroma_h, to->log2_chroma_w,
+                                       to->log2_chroma_h };
+    int *const positions[4] = { &sws->src_h_chr_pos, &sws->src_v_chr_pos, &sws->dst_h_chr_pos,
+                                &sws->dst_v_chr_pos };
+    int given[4], ret;
+
+    for (int i = 0; i < 4; i++) {
+        given[i]      = *positions[i];
+        *positions[i] = shifts[i] ? given[i] : -513;
+    }
+    ret = sws_frame_setup(sws, dst, src);
+    for (int i = 0; i < 4; i++)
+        *positions[i] = given[i];
+    return ret;
+}
+
 int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
                    SwsGPURecipe *recipe)
 {
@@ -43,7 +73,7 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
 
     sws->flags |= SWS_ACCURATE_RND | SWS_BITEXACT | SWS_GPU_PLAIN_TABLES;
     sws->threads = 1;
-    if ((ret = sws_frame_setup(sws, dst, src)) < 0)
+    if ((ret = set_up(sws, dst, src)) < 0)
         return ret;
     graph   = sws_internal(sws)->graph[field];
     *recipe = (SwsGPURecipe){ .dither = ff_dither_8x8_128 };
@@ -61,7 +91,7 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
     for (int i = 0; i < graph->num_passes; i++) {
         const SwsPass *pass = graph->passes[i];
 
-        if (pass->backend == SWS_BACKEND_LEGACY) {
+        if (is_legacy(pass)) {
             if (recipe->nb_passes == SWS_GPU_MAX_PASSES)
                 return AVERROR(ERANGE);
             describe_pass(pass->priv, &recipe->passes[recipe->nb_passes++]);

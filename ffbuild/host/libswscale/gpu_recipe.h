@@ -53,7 +53,10 @@ typedef struct SwsGPURecipe {
  * until it is used again or freed.
  * @param field 1 for the bottom field of interlaced frames, else 0
  */
-int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
+int sws_gpu_recipe(struct SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
                    SwsGPURecipe *recipe);
+
+/** Stands in for sws_is_noop(), in FFmpeg 7.1 only. */
+int sws_gpu_is_noop(const AVFrame *dst, const AVFrame *src);
 
 #endif /* SWSCALE_GPU_RECIPE_H */

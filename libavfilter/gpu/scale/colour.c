@@ -130,7 +130,9 @@ static int get_weights(const Conversion *conversion, int to_luma_grid, SwsGPURec
     AVFrame *dst = stand_in(conversion->dst_frame, to_luma_grid);
     int ret      = AVERROR(ENOMEM);
 
-    conversion->sws->flags &= ~SWS_STRICT; /* the real frames have passed that check */
+    /* The real frames have passed that check. */
+    av_opt_set_int(conversion->sws, "sws_flags",
+                   ff_gpu_sws_option(conversion->sws, "sws_flags") & ~SWS_STRICT, 0);
     if (src && dst)
         ret = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, recipe);
     av_frame_free(&src);

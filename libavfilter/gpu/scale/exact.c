@@ -25,7 +25,7 @@ static void add_direct(const Conversion *conversion, const SwsGPURecipe *recipe,
 {
     const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(pass->src_format);
     const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(pass->dst_format);
-    const int dithers              = conversion->sws->dither != SWS_DITHER_NONE;
+    const int dithers              = ff_gpu_sws_option(conversion->sws, "sws_dither") != 0;
     /* Where all ones mean white or opaque, they have to stay all ones. */
     const int full =
         (i == ALPHA || (!i && pass->src_full_range)) && !ff_gpu_scale_overfills(recipe);

@@ -5,6 +5,12 @@
 #include "libavutil/pixdesc.h"
 #include "plan.h"
 
+int64_t ff_gpu_sws_option(const SwsContext *sws, const char *name)
+{
+    int64_t value;
+    return av_opt_get_int((void *)sws, name, 0, &value) < 0 ? 0 : value;
+}
+
 int ff_gpu_scale_supports(enum AVPixelFormat format)
 {
     const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
@@ -122,17 +128,19 @@ static int has_alpha(const AVFrame *frame)
 static int check_options(AVFilterContext *ctx, const SwsContext *sws, const AVFrame *dst,
                          const AVFrame *src)
 {
-    const char *refused = NULL;
+    const int64_t flags    = ff_gpu_sws_option(sws, "sws_flags");
+    const int64_t backends = ff_gpu_sws_option(sws, "sws_backends");
+    const char *refused    = NULL;
 
-    if (sws->gamma_flag && (src->width != dst->width || src->height != dst->height))
+    if (ff_gpu_sws_option(sws, "gamma") && (src->width != dst->width || src->height != dst->height))
         refused = "gamma";
-    else if (sws->alpha_blend != SWS_ALPHA_BLEND_NONE && has_alpha(src) && !has_alpha(dst))
+    else if (ff_gpu_sws_option(sws, "alphablend") && has_alpha(src) && !has_alpha(dst))
         refused = "alphablend";
-    else if (sws->flags & SWS_UNSTABLE)
+    else if (flags & SWS_UNSTABLE)
         refused = "the flag unstable";
-    else if (sws->flags & SWS_SRC_V_CHR_DROP_MASK)
+    else if (flags & SWS_SRC_V_CHR_DROP_MASK)
         refused = "flags that drop chroma rows";
-    else if (sws->backends && !(sws->backends & SWS_BACKEND_LEGACY))
+    else if (backends && !(backends & SWS_BACKEND_LEGACY))
         refused = "sws_backends without legacy";
     if (refused)
         av_log(ctx, AV_LOG_ERROR, "scale_gpu does not support %s. Use scale for that.\n", refused);
@@ -153,6 +161,7 @@ int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *o
 {
     const FrameKind from = kind_of(src), to = kind_of(dst);
     Conversion conversion = { .steps = &plan->steps, .src_frame = src, .dst_frame = dst };
+    const int64_t flags   = ff_gpu_sws_option(options, "sws_flags");
     int ret;
 
     if (plan->steps.table && !memcmp(&from, &plan->src, sizeof(from)) &&
@@ -174,8 +183,8 @@ int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *o
 
     ret = av_opt_copy(conversion.sws, options);
     /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
-    if (conversion.sws->flags & SWS_FAST_BILINEAR)
-        conversion.sws->flags ^= SWS_FAST_BILINEAR | SWS_BILINEAR;
+    if (flags & SWS_FAST_BILINEAR)
+        av_opt_set_int(conversion.sws, "sws_flags", flags ^ (SWS_FAST_BILINEAR | SWS_BILINEAR), 0);
     for (int field = from.interlaced ? 0 : -1; field < (from.interlaced ? 2 : 0) && ret >= 0;
          field++)
         ret = add_conversion(ctx, &conversion, field);

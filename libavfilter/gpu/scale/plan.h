@@ -34,6 +34,9 @@ typedef struct Conversion {
     Picture dst; ///< plain planes: the destination's own, or else ones that are interleaved into it
 } Conversion;
 
+/** Get one of libswscale's options, or 0 if this version lacks it. */
+int64_t ff_gpu_sws_option(const SwsContext *sws, const char *name);
+
 /** Tell whether scale_gpu reads and writes a format. */
 int ff_gpu_scale_supports(enum AVPixelFormat format);
 

@@ -20,7 +20,9 @@ int ff_gpu_vk_adopt(GPUDevice *dev)
 
     vk->physical[0] = host->phys_dev;
     vk->device      = host->act_dev;
+#if LIBAVUTIL_VERSION_MAJOR > 60
     vk->queue_flags = host->queue_flags;
+#endif
     for (int i = 0; i < host->nb_qf; i++)
         if (host->qf[i].idx >= 0 && host->qf[i].idx < MAX_FAMILIES)
             vk->adopted_queues[host->qf[i].idx] = host->qf[i].num;
@@ -29,7 +31,7 @@ int ff_gpu_vk_adopt(GPUDevice *dev)
 
 void ff_gpu_vk_lock_adopted(GPUDevice *dev, const VulkanQueue *queue, int lock)
 {
-#if FF_API_VULKAN_SYNC_QUEUES
+#if LIBAVUTIL_VERSION_MAJOR < 60 || FF_API_VULKAN_SYNC_QUEUES
     FF_DISABLE_DEPRECATION_WARNINGS(lock ? host_of(dev)->lock_queue : host_of(dev)->unlock_queue)
     ((AVHWDeviceContext *)dev->host->data, queue->family, queue->index);
     FF_ENABLE_DEPRECATION_WARNINGS
