@@ -37,17 +37,27 @@ const char *case_word(Case *c, const char *list)
     return word;
 }
 
+/* Each name draws a lot. So a host that lacks some formats chooses as 9.0 does, unless that chooses
+ * one of those. */
 enum AVPixelFormat case_format(Case *c, const char *twin)
 {
     static const char common[] = "yuv420p yuv422p yuv444p yuv420p10 yuv422p10 yuv444p16 gray nv12 "
                                  "p010 uyvy422 yuyv422 nv24 yuva420p";
     const enum AVPixelFormat *taken = formats_of(twin);
-    enum AVPixelFormat format;
+    enum AVPixelFormat format       = av_get_pix_fmt(case_word(c, common));
+    const uint32_t draw             = av_lfg_get(&c->rng);
+    uint32_t highest                = 0;
 
-    do
-        format = case_one_in(c, 30) ? av_get_pix_fmt(case_word(c, common))
-                                    : (enum AVPixelFormat)case_below(c, AV_PIX_FMT_NB);
-    while (!ff_pixfmt_is_in(format, taken));
+    if (case_one_in(c, 6) && ff_pixfmt_is_in(format, taken))
+        return format;
+    for (; *taken != AV_PIX_FMT_NONE; taken++) {
+        uint32_t lot = (digest_text(0, av_get_pix_fmt_name(*taken)) ^ draw) * 0x9E3779B1U;
+
+        if ((lot = (lot ^ lot >> 15) * 0x85EBCA6BU) >= highest) {
+            highest = lot;
+            format  = *taken;
+        }
+    }
     return format;
 }
 

@@ -63,6 +63,12 @@ void case_make(Case *c, unsigned seed);
 /** Make its input frames. At least one is made, as a model. */
 void case_inputs(Case *c, AVFrame *frames[CASE_MAX_INPUTS]);
 
+uint32_t digest_text(uint32_t crc, const char *text);
+/** Tells a case from the one that the same seed gives on a host with other formats. */
+uint32_t digest_case(const Case *c);
+/** Of the pixels and properties of all that has come out. */
+uint32_t digest_results(const Graph *g);
+
 /**
  * Convert in double precision with libswscale's weights, and compare.
  *

@@ -103,6 +103,10 @@ static void add_pad(Case *c)
             : case_word(c, "null null hflip_gpu hflip_gpu,null setsar=4/3 hflip_gpu,setpts=PTS"));
     case_add(c, "pad_gpu=%s:", case_word(c, "0 iw+3 iw+40 iw*1.5+4 oh*a+8 in_w+5*hsub 380"));
     case_add(c, "%s", case_word(c, "0 ih+3 ih+20 ih*1.7+4 ih+4*vsub 380"));
+    /* It also depends on whether the borders happen to fit into the slack of that filter's buffer.
+     */
+    if (strstr(c->twin, "setpts") && !strstr(c->twin, "380"))
+        c->height = FFALIGN(c->height, 4);
     if (!case_one_in(c, 4)) {
         case_add(c, ":%s", case_word(c, "0 3 -1 1e9 (ow-iw)/2 y ow-iw 0/0"));
         case_add(c, ":%s", case_word(c, "0 1 -1 oh-ih (oh-ih)/3 dar"));
@@ -126,10 +130,11 @@ void case_geometry(Case *c)
     const char *twin =
         case_word(c, "crop_gpu crop_gpu pad_gpu pad_gpu hflip_gpu vflip_gpu transpose_gpu");
 
-    /* The originals have no code for pixels of more than 8 bytes. */
+    /* The originals have no code for pixels of more than 8 bytes. And the descriptor of uyyvyy411
+     * places luma beyond the end of a row. */
     do
         c->format = case_format(c, twin);
-    while (av_pix_fmt_desc_get(c->format)->comp[0].step > 8);
+    while (av_pix_fmt_desc_get(c->format)->comp[0].step > 8 || c->format == AV_PIX_FMT_UYYVYY411);
     c->nb_inputs = FFMIN(c->nb_inputs, 4);
     if (!strcmp(twin, "crop_gpu")) {
         add_crop(c);

@@ -1,8 +1,9 @@
 /* Runs random cases through twins and through their originals, and compares all that comes out.
+ * Prints each case's seed, a checksum of the case, and one of its result. Before FFmpeg 9.0 the
+ * originals are no reference and do not run; the caller compares those lines with 9.0's.
  * usage: differential FIRST-SEED COUNT
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "libavutil/adler32.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "cases.h"
@@ -109,27 +110,48 @@ static void report(const char *program, unsigned seed, const Case *c, AVFrame *c
 
 typedef struct Tally {
     unsigned failed, refused, on_device;
-    uint32_t colour_checksum; ///< of the results that have only a bound, to compare devices by
 } Tally;
 
-static void add_to_checksum(uint32_t *checksum, const AVFrame *frame)
+static const char *judge(const Case *c, AVFrame *const *inputs, Graph *twin,
+                         AVFrame *const *scattered, int *twin_result, int *twin_refused)
 {
-    for (int c = 0; c < av_pix_fmt_desc_get(frame->format)->nb_components; c++) {
-        uint32_t *samples = read_component(frame, c);
+    static Graph original;
+    int result, refused = 0;
+    const char *found = NULL;
 
-        *checksum = av_adler32_update(*checksum, (const uint8_t *)samples,
-                                      sizeof(*samples) * component_width(frame, c) *
-                                          component_height(frame, c));
-        av_free(samples);
+    use_plain_c(1);
+    result = run(&original, c, c->original, inputs, &refused);
+    /* A refused command must change nothing. Some leave the original broken. */
+    if (refused) {
+        graph_close(&original);
+        result = run(&original, c, c->original, inputs, NULL);
     }
+    use_plain_c(0);
+    *twin_result = run(twin, c, c->twin, scattered, twin_refused);
+
+    if ((*twin_result < 0) != (result < 0))
+        found = result >= 0 ? "only the twin fails" : "only the original fails";
+    else if (result >= 0 && *twin_refused != refused)
+        found = "only one refuses the command";
+    else if (result >= 0)
+        found = compare(c, twin, &original, inputs);
+    graph_close(&original);
+    return found;
+}
+
+/** Tell whether a case needs an option that this FFmpeg's own filters or libswscale lack. */
+static int is_too_new(const Case *c)
+{
+    return (GPU_HOST < 9 && strstr(c->twin, ":scaler")) ||
+           (GPU_HOST < 8 && strstr(c->twin, "alpha_mode"));
 }
 
 static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu, Tally *tally)
 {
-    static Graph twin, original;
+    static Graph twin;
     AVFrame *inputs[CASE_MAX_INPUTS] = { NULL }, *scattered[CASE_MAX_INPUTS] = { NULL };
     const int64_t runs = av_gpu_total(gpu, AV_GPU_TOTAL_RUNS);
-    int twin_result, original_result, twin_refused = 0, original_refused = 0;
+    int result, refused = 0;
     const char *found = NULL;
     Case c;
 
@@ -139,33 +161,22 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
         CHECK(scattered[i] = case_one_in(&c, 2) ? scatter_frame(inputs[i], &c.rng)
                                                 : av_frame_clone(inputs[i]));
 
-    use_plain_c(1);
-    original_result = run(&original, &c, c.original, inputs, &original_refused);
-    /* A refused command must change nothing. Some leave the original broken. */
-    if (original_refused) {
-        graph_close(&original);
-        original_result = run(&original, &c, c.original, inputs, NULL);
-    }
-    use_plain_c(0);
     twin.holding = case_one_in(&c, 2);
-    twin_result  = run(&twin, &c, c.twin, scattered, &twin_refused);
-
-    if ((twin_result < 0) != (original_result < 0))
-        found = twin_result < 0 ? "only the twin fails" : "only the original fails";
-    else if (twin_result >= 0 && twin_refused != original_refused)
-        found = "only one refuses the command";
-    else if (twin_result >= 0)
-        found = compare(&c, &twin, &original, inputs);
+    if (GPU_HOST >= 9)
+        found = judge(&c, inputs, &twin, scattered, &result, &refused);
+    else
+        result = run(&twin, &c, c.twin, scattered, &refused);
+    av_log(NULL, AV_LOG_VERBOSE, "%s, %dx%d: %s\n", av_get_pix_fmt_name(c.format), c.width,
+           c.height, c.twin);
     if (found)
         report(program, seed, &c, inputs, found);
-    if (*c.weights && twin.sinks[0].nb_frames)
-        add_to_checksum(&tally->colour_checksum, twin.sinks[0].frames[0]);
+    printf("%u %04x %08x\n", seed, is_too_new(&c) ? 0 : digest_case(&c) % 0xFFFF + 1,
+           result < 0 ? 0 : digest_results(&twin) + refused);
     tally->failed += found != NULL;
-    tally->refused += original_result < 0;
+    tally->refused += result < 0;
     tally->on_device += av_gpu_total(gpu, AV_GPU_TOTAL_RUNS) > runs;
 
     graph_close(&twin);
-    graph_close(&original);
     for (int i = 0; i < CASE_MAX_INPUTS; i++) {
         av_frame_free(&inputs[i]);
         av_frame_free(&scattered[i]);
@@ -188,10 +199,8 @@ int main(int argc, char **argv)
     for (unsigned i = 0; i < count && tally.failed < 10; i++)
         try_case(argv[0], first + i, gpu, &tally);
 
-    fprintf(stderr, "%s: %u cases, %u ran kernels, %u refused by both, %u failed; colour %08x\n",
-            av_gpu_device_name(gpu), count, tally.on_device, tally.refused, tally.failed,
-            tally.colour_checksum);
-    printf("colour %08x\n", tally.colour_checksum);
+    fprintf(stderr, "%s: %u cases, %u ran kernels, %u refused, %u failed\n",
+            av_gpu_device_name(gpu), count, tally.on_device, tally.refused, tally.failed);
     av_gpu_unref(&gpu);
     CHECK(!tally.failed);
     CHECK(count < 100 || tally.on_device > count / 5 * 4);

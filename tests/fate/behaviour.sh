@@ -110,7 +110,7 @@ validation_layer() {
     with VK_LOADER_DEBUG=layer must_filter 64x48 yadif_gpu >/dev/null || return
     grep -q -i 'insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || skip "no validation layer"
     {
-        run tests/gpu/api/differential 1 300 && run tests/gpu/api/context ordering &&
+        run tests/gpu/api/differential 1 300 >/dev/null && run tests/gpu/api/context ordering &&
             with AVGPU_TRACE="$scratch/trace.json" must_filter 1280x720 "$CHAIN" && cat "$log"
     } >"$scratch/said" 2>&1 || fail "$(cat "$scratch/said")"
     ! grep -A 4 -E 'Validation|VUID|SYNC-' "$scratch/said" >&2

@@ -96,6 +96,16 @@ live_input() {
         [ -e "$scratch/complete" ] && cat "$scratch/out"
 }
 
+# On 9.0 the program itself compares with the originals. An older FFmpeg lacks the formats or
+# options of a few cases, which the second column shows; those keep the reference's line.
+random_cases() {
+    run tests/gpu/api/differential 1 4000 >"$scratch/results" || return
+    originals_differ || { cat "$scratch/results" && return; }
+    paste -d ' ' "$scratch/results" "$ref" | awk '
+        { same = $2 "" == $5 ""; other += !same; print $4, $5, same ? $3 : $6 }
+        END { print other " cases need a later FFmpeg" >"/dev/stderr"; exit other > NR / 8 }'
+}
+
 # FFmpeg's references hold the name that the test has there.
 as_upstream() {
     test=filter-${test#gpu-*-}

@@ -23,6 +23,9 @@ expect() {
     done
 }
 
+# Before 9.0, some originals give other bytes than their twins must.
+originals_differ() { grep -q '^[78]' "$base/../RELEASE"; }
+
 # skip REASON: ends the test without a verdict, which CI does not accept.
 skip() {
     [ -z "${CI:-}" ] || fail "CI must not skip tests: $*"
@@ -59,6 +62,7 @@ gpu_test() {
     unset AVGPU_ASYNC_DEPTH AVGPU_PRECOMPILE AVGPU_TRACE
     shift
 
+    [ "$gen" = no ] || ! originals_differ || { echo "GEN=1 needs FFmpeg 9.0" >&3 && exit 1; }
     scratch=$outfile.tmp && log=$scratch/log
     rm -rf "$scratch" "$outfile.skip" && mkdir "$scratch"
     ("$@") && rm -rf "$scratch" && return

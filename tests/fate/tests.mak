@@ -19,6 +19,7 @@ GPU_REF.scale-unsupported = unsupported_formats
 GPU_REF.broadcast         = broadcast_chain
 GPU_REF.rebuild           = rebuilds
 GPU_REF.live              = live_input
+GPU_REF.differential      = random_cases
 
 # Compared with FFmpeg's own tests/ref/fate/filter-NAME.
 GPU_CROP                      = crop_gpu=iw-100:ih-100:100:100
@@ -52,7 +53,6 @@ GPU_SELF.pixfmts-crop  = pixfmts_rows crop 100:100:100:100 $$(run $(GPU_API)/opt
 GPU_SELF.pixfmts-pad   = pixfmts_rows pad 500:400:20:20 $$(run $(GPU_API)/options list pad_gpu)
 $(foreach F, hflip vflip transpose, \
     $(eval GPU_SELF.pixfmts-$F = pixfmts_rows $F "" $$$$(run $(GPU_API)/options list $F_gpu)))
-GPU_SELF.differential  = run $(GPU_API)/differential 1 4000
 GPU_SELF.cache         = program_cache
 GPU_SELF.no-driver     = no_driver
 GPU_SELF.refusals      = refusals
