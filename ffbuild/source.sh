@@ -36,7 +36,7 @@ from_cache() {
 # brings releases other than the pinned one.
 admit() {
     sum=$(sha256 "$1")
-    if [ "$2" = $FFMPEG_RELEASE ] && [ "$sum" != $FFMPEG_SHA256 ]; then
+    if [ "$2" = "$FFMPEG_RELEASE" ] && [ "$sum" != "$FFMPEG_SHA256" ]; then
         say "warning: discarding a download of FFmpeg $2 whose SHA-256 is $sum"
         return 1
     fi
@@ -83,8 +83,8 @@ from_debian() {
 from_upstream() {
     url=https://ffmpeg.org/releases/ffmpeg-$FFMPEG_RELEASE.tar.xz
     say "Fetching $url"
-    curl -fsSL --connect-timeout 20 -o "$scratch/release" $url &&
-        admit "$scratch/release" $FFMPEG_RELEASE
+    curl -fsSL --connect-timeout 20 -o "$scratch/release" "$url" &&
+        admit "$scratch/release" "$FFMPEG_RELEASE"
 }
 
 download() {
@@ -123,7 +123,7 @@ check_pinned() {
     releases=''
     for one in $series; do
         use_series "$one"
-        [ "$2" != $FFMPEG_SHA256 ] || return 0
+        [ "$2" != "$FFMPEG_SHA256" ] || return 0
         releases=${releases:+$releases or }$FFMPEG_RELEASE
     done
     die "$1 is not the FFmpeg $releases release (its SHA-256 is $2);" \
