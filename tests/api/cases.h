@@ -67,7 +67,7 @@ uint32_t digest_text(uint32_t crc, const char *text);
 /** Tells a case from the one that the same seed gives on a host with other formats. */
 uint32_t digest_case(const Case *c);
 /** Of the pixels and properties of all that has come out. */
-uint32_t digest_results(const Graph *g);
+uint32_t digest_results(const Case *c, const Graph *g);
 
 /**
  * Convert in double precision with libswscale's weights, and compare.

@@ -32,12 +32,20 @@ uint32_t digest_text(uint32_t crc, const char *text)
     return add_bytes(crc, text, strlen(text));
 }
 
-static uint32_t add_frame(uint32_t crc, const AVFrame *f)
+/* Left out is what FFmpeg 7.1 itself treats differently: its setpts forgets durations and the frame
+ * rate, its scale keeps the chroma location, and its links impose their aspect ratio on frames. */
+static uint32_t add_frame(uint32_t crc, const AVFrame *f, const char *graph)
 {
+    if (!strstr(graph, "setpts"))
+        crc = ADD(crc, f->duration);
+    if (!strstr(graph, "]scale="))
+        crc = ADD(crc, f->chroma_location);
+    if (!strstr(graph, "keep_aspect") && !strstr(graph, "reset_sar"))
+        crc = ADD(crc, RATIO(f->sample_aspect_ratio));
     crc = digest_text(crc, av_get_pix_fmt_name(f->format));
-    crc = ADD(crc, f->width, f->height, f->pts, f->duration, f->flags, f->repeat_pict, f->pict_type,
-              f->color_range, f->colorspace, f->color_primaries, f->color_trc, f->chroma_location,
-              RATIO(f->sample_aspect_ratio), av_dict_count(f->metadata));
+    crc = ADD(crc, f->width, f->height, f->pts, f->flags, f->repeat_pict, f->pict_type,
+              f->color_range, f->colorspace, f->color_primaries, f->color_trc,
+              av_dict_count(f->metadata));
     for (int i = 0; i < f->nb_side_data; i++) {
         const AVFrameSideData *side = f->side_data[i];
 
@@ -62,7 +70,7 @@ uint32_t digest_case(const Case *c)
     return digest_text(digest_text(1, av_get_pix_fmt_name(c->format)), c->twin);
 }
 
-uint32_t digest_results(const Graph *g)
+uint32_t digest_results(const Case *c, const Graph *g)
 {
     uint32_t crc = 1;
 
@@ -70,10 +78,12 @@ uint32_t digest_results(const Graph *g)
         const AVFilterContext *end = sink->filter;
 
         crc = ADD(crc, av_buffersink_get_w(end), av_buffersink_get_h(end), sink->ended,
-                  RATIO(av_buffersink_get_time_base(end)), RATIO(av_buffersink_get_frame_rate(end)),
+                  RATIO(av_buffersink_get_time_base(end)),
                   RATIO(av_buffersink_get_sample_aspect_ratio(end)));
+        if (!strstr(c->twin, "setpts"))
+            crc = ADD(crc, RATIO(av_buffersink_get_frame_rate(end)));
         for (int i = 0; i < sink->nb_frames; i++)
-            crc = add_frame(crc, sink->frames[i]);
+            crc = add_frame(crc, sink->frames[i], c->twin);
     }
     return crc;
 }

@@ -171,7 +171,7 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
     if (found)
         report(program, seed, &c, inputs, found);
     printf("%u %04x %08x\n", seed, is_too_new(&c) ? 0 : digest_case(&c) % 0xFFFF + 1,
-           result < 0 ? 0 : digest_results(&twin) + refused);
+           result < 0 ? 0 : digest_results(&c, &twin) + refused);
     tally->failed += found != NULL;
     tally->refused += result < 0;
     tally->on_device += av_gpu_total(gpu, AV_GPU_TOTAL_RUNS) > runs;
