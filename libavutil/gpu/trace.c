@@ -131,14 +131,24 @@ void ff_gpu_trace_host_copy(GPUTrace *trace, int64_t start)
     ff_mutex_unlock(&trace->lock);
 }
 
+/** A kernel is named after its file, so text need not be UTF-8. */
 static void write_string(FILE *file, const char *text)
 {
+    const uint8_t *next = (const uint8_t *)text, *end = next + strlen(text);
+
     fputc('"', file);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c < ' ' || *c == '"' || *c == '\\')
-            fprintf(file, "\\u%04x", *c);
-        else
-            fputc(*c, file);
+    while (next < end) {
+        const uint8_t *start = next;
+        int32_t code;
+
+        if (av_utf8_decode(&code, &next, end, 0) < 0) {
+            fputs("\\ufffd", file);
+            next = start + 1;
+        } else if (code < ' ' || code == '"' || code == '\\') {
+            fprintf(file, "\\u%04x", (unsigned)code);
+        } else {
+            fwrite(start, 1, next - start, file);
+        }
     }
     fputc('"', file);
 }
