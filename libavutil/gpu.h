@@ -9,7 +9,8 @@
  * the buffers that each call names, and holds references to them until the work is complete.
  *
  * Every function may be called from any thread. Once the device has failed, all further work and
- * all waits on that context return the same error.
+ * all waits on that context return the same error, and the calls that open shared contexts give a
+ * new one.
  */
 
 #ifndef AVUTIL_GPU_H
@@ -88,6 +89,7 @@ int av_gpu_cache_clear(const char *dir);
  *                - precompile (AVGPU_PRECOMPILE): 1 builds every kernel as it is registered
  *                - cache_dir (AVGPU_CACHE_DIR): folder of the program cache; empty for none
  *                - trace (AVGPU_TRACE): file for a timeline, written at the last release
+ *                - upload (AVGPU_UPLOAD): how Vulkan uploads; auto, shader, copy or transfer
  * @param log_ctx receives the reasons of a failure; may be NULL
  */
 int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx);
@@ -187,8 +189,14 @@ int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels);
 int av_gpu_register_copy(AVGPUContext *ctx, const AVGPUKernel *kernel);
 
 /**
+ * Build every variant of every registered kernel, and of those with which the context itself moves
+ * data, in parallel. Returns when all are built, or at the first failure.
+ */
+int av_gpu_compile_all(AVGPUContext *ctx);
+
+/**
  * Get a variant of a registered kernel. The first request starts building it in the background,
- * from the cache if possible, and returns at once.
+ * from the cache if possible, and returns at once. So does one after a failure.
  */
 int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUProgram **program);
 
@@ -218,8 +226,12 @@ enum AVGPUMemory {
     AV_GPU_MEMORY_PINNED, ///< cached host memory that the device can transfer to and from
 };
 
-/** Take a buffer of undefined content from the pool. Dropping its last reference returns it, which
- * never waits. */
+/**
+ * Take a buffer of undefined content from the pool. Dropping its last reference returns it, which
+ * never waits. If the device has no room, this waits for the work in flight to free some.
+ *
+ * @return AVERROR(ENOMEM) if that did not help, which leaves the context usable
+ */
 int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, AVBufferRef **buf);
 
 /** Make a device buffer that holds a copy of data, which the caller may free at once. */

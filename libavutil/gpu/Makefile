@@ -4,7 +4,21 @@ include ffbuild/avgpu.mak
 HEADERS += gpu.h
 
 OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o frame.o hardware.o \
-                          hostcopy.o job.o program.o trace.o work.o)
+                          hostcopy.o job.o program.o settings.o sharing.o trace.o work.o)
 
-OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o buffer.o compiler.o device.o image.o instance.o job.o program.o)
-OBJS-$(AVGPU_OPENCL) += $(addprefix gpu/opencl/, adopted.o buffer.o device.o job.o platform.o program.o)
+OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o buffer.o commands.o compiler.o device.o \
+                                                image.o instance.o job.o program.o shaders.o)
+OBJS-$(AVGPU_OPENCL) += $(addprefix gpu/opencl/, adopted.o buffer.o device.o image.o job.o \
+                                                platform.o program.o)
+
+GPU_SHADERS := $(patsubst %,libavutil/gpu/vulkan/%.spirv,export import upload)
+
+libavutil/gpu/vulkan/shaders.o: $(GPU_SHADERS)
+libavutil/gpu/vulkan/upload.spirv: $(SRC_PATH)/libavutil/gpu/vulkan/upload.comp
+libavutil/gpu/vulkan/export.spirv libavutil/gpu/vulkan/import.spirv: $(SRC_PATH)/libavutil/gpu/vulkan/image.comp
+$(GPU_SHADERS): TAG = KERNEL
+$(GPU_SHADERS): %.spirv:
+	$(Q)mkdir -p $(@D)
+	$(M)glslangValidator --quiet --target-env vulkan1.2 $(if $(filter export,$(*F)),-DEXPORT) \
+	    --vn $(*F)_spirv -o $@.new $<
+	$(Q)sed -n 's/^const/static &/; /^static/,$$p' $@.new >$@ && rm $@.new

@@ -10,6 +10,7 @@
 
 #define GPU_MAX_DEVICES  32
 #define GPU_MAX_COMMANDS 64
+#define GPU_MOVER_UNIT   16 ///< the mover for uploads takes only multiples of so many bytes
 #define GPU_NB_BINDINGS  (AV_GPU_MAX_INPUTS + AV_GPU_MAX_OUTPUTS)
 
 enum GPUQueue {
@@ -27,6 +28,23 @@ enum GPUDeviceKind {
     GPU_DISCRETE,
 };
 
+/** Kernels with which a back end moves data, where that beats the driver's copies. */
+enum GPUMover {
+    GPU_MOVER_UPLOAD,
+    GPU_MOVER_IMPORT,
+    GPU_MOVER_EXPORT,
+    GPU_NB_MOVERS,
+};
+
+/** The values of the option upload. */
+enum GPUUpload {
+    GPU_UPLOAD_AUTO,
+    GPU_UPLOAD_SHADER,   ///< by the mover, on the graphics queue
+    GPU_UPLOAD_COPY,     ///< by the driver, on the graphics queue
+    GPU_UPLOAD_TRANSFER, ///< by the driver, on a transfer queue
+    GPU_NB_UPLOADS,
+};
+
 typedef struct GPUDeviceInfo {
     char name[256];
     enum GPUDeviceKind kind;
@@ -37,7 +55,7 @@ typedef struct GPUDevice {
     const struct GPUBackend *backend;
     void *priv; ///< backend->priv_size bytes, zeroed
     void *log;
-    AVBufferRef *host; ///< the AVHWDeviceContext of an adopted device; its context owns this
+    AVBufferRef *host; ///< the AVHWDeviceContext of an adopted device
 
     /* Set by probe(). */
     GPUDeviceInfo found[GPU_MAX_DEVICES];
@@ -45,14 +63,16 @@ typedef struct GPUDevice {
     char failure[256]; ///< why probe() failed or found nothing
 
     /* Set by the core before open(). */
-    int index; ///< in found
-    int timed; ///< whether commands get times
+    int index;             ///< in found
+    int timed;             ///< whether commands get times
+    enum GPUUpload upload; ///< the wish, which open() replaces by what it does
 
     /* Set by open(). */
     char identity[768]; ///< all that a compiled program depends on: device, driver, options
     char queues[128];   ///< for the log
     size_t max_buffer_size;
     unsigned max_groups[2];
+    const AVGPUKernel *movers[GPU_NB_MOVERS]; ///< those that the device can run, else NULL
 } GPUDevice;
 
 typedef struct GPUAllocation {
@@ -62,17 +82,6 @@ typedef struct GPUAllocation {
     void *priv;
 } GPUAllocation;
 
-/** A kernel run on the compute queue, or a transfer from bindings[0] to bindings[1]. */
-typedef struct GPUCommand {
-    void *program;
-    const GPUAllocation *bindings[GPU_NB_BINDINGS]; ///< of a run, all set: inputs, then outputs
-    size_t size;                                    ///< of the transfer or the parameters
-    uint32_t params[AV_GPU_MAX_PARAMS / 4];
-    unsigned groups[2];
-    const char *name;
-    int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
-} GPUCommand;
-
 /** Where a plane lies in its image, in pixels, and in its buffer, in bytes. */
 typedef struct GPUImagePlane {
     size_t x, y, width, height;
@@ -81,9 +90,28 @@ typedef struct GPUImagePlane {
 
 typedef struct GPUImageCopy {
     AVFrame *frame; ///< a hardware frame, or NULL
+    int exports;    ///< whether that is written
     GPUImagePlane planes[4];
     int nb_planes;
 } GPUImageCopy;
+
+enum GPUAction {
+    GPU_RUN,      ///< bindings are all set: inputs, then outputs
+    GPU_TRANSFER, ///< from bindings[0] to bindings[1]
+    GPU_IMPORT,   ///< from the batch's image to bindings[0]
+    GPU_EXPORT,   ///< the other way
+};
+
+typedef struct GPUCommand {
+    enum GPUAction action;
+    void *program; ///< the kernel to run; for other actions, their mover or NULL
+    const GPUAllocation *bindings[GPU_NB_BINDINGS];
+    size_t size; ///< of the transfer or the parameters
+    uint32_t params[AV_GPU_MAX_PARAMS / 4];
+    unsigned groups[2];
+    const char *name;
+    int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
+} GPUCommand;
 
 /** Commands that are submitted together to one queue, where they run one after the other. */
 typedef struct GPUBatch {
@@ -92,10 +120,8 @@ typedef struct GPUBatch {
     const struct GPUBatch *after[GPU_NB_QUEUES]; ///< to wait for; valid during submit()
     GPUCommand *commands;
     int nb_commands;
-    /** If it has a frame, that takes the place of pinned memory in the batch's one transfer. The
-     * device buffer is then bindings[0] in either direction. */
-    GPUImageCopy image;
-    void *priv; ///< the back end's; survives when the batch is used again on the same queue
+    GPUImageCopy image; ///< of the one import or export that a batch can have
+    void *priv;         ///< the back end's; survives when the batch is used again on the same queue
 } GPUBatch;
 
 /**
@@ -116,7 +142,8 @@ typedef struct GPUBackend {
     /** Undo whatever probe() and open() did, even if they failed. */
     void (*close)(GPUDevice *dev);
 
-    /** On failure, free() is called too. */
+    /** On failure, free() is called too. AVERROR(ENOMEM) is not logged, as the core may get over
+     * it. */
     int (*alloc)(GPUDevice *dev, GPUAllocation *allocation);
     void (*free)(GPUDevice *dev, GPUAllocation *allocation);
 

@@ -5,6 +5,7 @@
 #include "libavutil/common.h"
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
+#include "libavutil/time.h"
 #include "internal.h"
 
 /** A buffer that so many requests have passed over, as after a change of size, is freed. */
@@ -12,11 +13,15 @@
 /** When the pool has to grow, it first frees the idle buffers beyond so many bytes. */
 #define IDLE_BYTES (256 << 20)
 
+#define TIGHT_MICROSECONDS 1000000
+#define MAX_WAITS          256
+
 struct GPUPool {
     AVMutex lock;
     GPUBuffer *idle; ///< most recently used first
     uint64_t requests;
     int64_t allocated[2]; ///< by enum AVGPUMemory
+    atomic_int_least64_t tight_until[2];
     int closed;
 };
 
@@ -135,7 +140,7 @@ static GPUBuffer *take_idle(GPUPool *pool, enum AVGPUMemory memory, size_t size)
     return buf;
 }
 
-static int grow(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **pbuf)
+static int create(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **pbuf)
 {
     GPUDevice *dev = ctx->device;
     GPUBuffer *buf = av_mallocz(sizeof(*buf));
@@ -143,20 +148,57 @@ static int grow(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuff
 
     if (!buf)
         return AVERROR(ENOMEM);
-    trim(ctx, IDLE_BYTES);
     buf->ctx               = ctx;
     buf->allocation.memory = memory;
     buf->allocation.size   = size;
     if ((ret = dev->backend->alloc(dev, &buf->allocation)) < 0) {
-        av_log(ctx, AV_LOG_ERROR, "Cannot allocate %zu bytes of %s memory.\n", size,
-               memory == AV_GPU_MEMORY_DEVICE ? "device" : "pinned");
         dev->backend->free(dev, &buf->allocation);
         av_free(buf);
+        if (ret != AVERROR(ENOMEM))
+            ff_gpu_fail(ctx, ret);
         return ret;
     }
     count_allocated(ctx, memory, size);
     *pbuf = buf;
     return 0;
+}
+
+/** Let the work in flight give buffers back, and if none fits, free them all to make room. */
+static int squeeze(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **buf)
+{
+    int ret = 1;
+
+    /* Other threads may add work without end. */
+    for (int waits = 0; ret > 0 && waits < MAX_WAITS; waits++)
+        if ((ret = ff_gpu_wait_for_oldest(ctx)) >= 0 && (*buf = take_idle(ctx->pool, memory, size)))
+            return 0;
+    if (ret < 0)
+        return ret;
+    trim(ctx, 0);
+    return create(ctx, memory, size, buf);
+}
+
+static int obtain(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **buf)
+{
+    GPUPool *pool = ctx->pool;
+    int ret       = AVERROR(ENOMEM);
+
+    if ((*buf = take_idle(pool, memory, size)))
+        return 0;
+    ff_gpu_collect(ctx);
+    if ((*buf = take_idle(pool, memory, size)))
+        return 0;
+
+    /* A refusal is slow, so for a while the next one is taken for granted. */
+    if (av_gettime_relative() >= atomic_load(&pool->tight_until[memory])) {
+        trim(ctx, IDLE_BYTES);
+        if ((ret = create(ctx, memory, size, buf)) == AVERROR(ENOMEM) &&
+            !atomic_exchange(&pool->tight_until[memory],
+                             av_gettime_relative() + TIGHT_MICROSECONDS))
+            av_log(ctx, AV_LOG_WARNING, "%s is short of %s memory for a buffer of %zu bytes.\n",
+                   ctx->name, memory == AV_GPU_MEMORY_DEVICE ? "device" : "pinned", size);
+    }
+    return ret == AVERROR(ENOMEM) ? squeeze(ctx, memory, size, buf) : ret;
 }
 
 /** Round up by at most an eighth, so that buffers of similar sizes serve for each other. */
@@ -172,7 +214,6 @@ static size_t size_class(size_t size)
 int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, AVBufferRef **ref)
 {
     const size_t limit = ctx->device->max_buffer_size;
-    size_t rounded;
     GPUBuffer *buf;
     int ret;
 
@@ -185,12 +226,7 @@ int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size,
         return AVERROR(ERANGE);
     }
 
-    rounded = FFMIN(size_class(size), limit);
-    if (!(buf = take_idle(ctx->pool, memory, rounded))) {
-        ff_gpu_collect(ctx);
-        buf = take_idle(ctx->pool, memory, rounded);
-    }
-    if (!buf && (ret = grow(ctx, memory, rounded, &buf)) < 0)
+    if ((ret = obtain(ctx, memory, FFMIN(size_class(size), limit), &buf)) < 0)
         return ret;
 
     buf->written = 0;

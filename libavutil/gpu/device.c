@@ -8,6 +8,7 @@
 #include "avgpu_config.h"
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
+#include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "internal.h"
 
@@ -27,15 +28,14 @@ void ff_gpu_device_free(GPUDevice **pdev)
     if (!*pdev)
         return;
     (*pdev)->backend->close(*pdev);
+    av_buffer_unref(&(*pdev)->host);
     av_free((*pdev)->priv);
     av_freep(pdev);
 }
 
-static GPUDevice *probe(const GPUBackend *backend, void *log)
+static GPUDevice *allocate(const GPUBackend *backend, void *log)
 {
-    /* Loaders and drivers cannot be trusted to start up on two threads at once. */
-    static AVMutex lock = AV_MUTEX_INITIALIZER;
-    GPUDevice *dev      = av_mallocz(sizeof(*dev));
+    GPUDevice *dev = av_mallocz(sizeof(*dev));
 
     if (!dev || !(dev->priv = av_mallocz(backend->priv_size))) {
         av_free(dev);
@@ -43,12 +43,48 @@ static GPUDevice *probe(const GPUBackend *backend, void *log)
     }
     dev->backend = backend;
     dev->log     = log;
+    return dev;
+}
+
+static GPUDevice *probe(const GPUBackend *backend, void *log)
+{
+    /* Loaders and drivers cannot be trusted to start up on two threads at once. */
+    static AVMutex lock = AV_MUTEX_INITIALIZER;
+    GPUDevice *dev      = allocate(backend, log);
+
+    if (!dev)
+        return NULL;
     av_strlcpy(dev->failure, "no driver offers a device", sizeof(dev->failure));
     ff_mutex_lock(&lock);
     if (backend->probe(dev) < 0)
         dev->nb_found = 0;
     ff_mutex_unlock(&lock);
     return dev;
+}
+
+int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log)
+{
+    const char *api = av_hwdevice_get_type_name(((const AVHWDeviceContext *)host->data)->type);
+    const GPUBackend *const *b = backends;
+    int ret                    = 0;
+    GPUDevice *dev;
+
+    while (*b && !(api && !strcmp((*b)->name, api) && (*b)->adopt))
+        b++;
+    if (!*b)
+        return AVERROR(ENOSYS);
+    if (!(dev = allocate(*b, log)) || !(dev->host = av_buffer_ref(host))) {
+        ret = AVERROR(ENOMEM);
+    } else if ((*b)->adopt(dev) < 0 || dev->found->kind == GPU_UNUSABLE) {
+        av_log(log, AV_LOG_ERROR, "Cannot use the %s device: %s%s.\n", api,
+               dev->found->lack ? "it lacks " : "",
+               dev->found->lack ? dev->found->lack : dev->failure);
+        ret = AVERROR(ENODEV);
+    }
+    if (ret < 0)
+        ff_gpu_device_free(&dev);
+    *pdev = dev;
+    return ret;
 }
 
 /** @return the best usable device that selector, an index or part of a name, matches, or -1 */
@@ -92,7 +128,17 @@ static int names_api(const char *spelling, const char *api)
     return av_stristart(spelling, api, &rest) && (!*rest || (*rest == '/' && rest[1]));
 }
 
-int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, void *log)
+static void rule_out(GPUDevice *dev, const GPUBroken *broken)
+{
+    for (; broken; broken = broken->next) {
+        if (broken->backend == dev->backend) {
+            dev->found[broken->index].kind = GPU_UNUSABLE;
+            dev->found[broken->index].lack = "a driver that starts";
+        }
+    }
+}
+
+int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken *broken, void *log)
 {
     const int any     = !av_strcasecmp(spelling, "auto");
     const char *slash = strchr(spelling, '/');
@@ -117,8 +163,10 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, void *log)
             continue;
         if (!(dev = probe(*b, log))) {
             ret = AVERROR(ENOMEM);
+            ff_gpu_device_free(pdev); /* it may not be the best */
             break;
         }
+        rule_out(dev, broken);
         describe(&tried, dev);
         dev->index = select_index(dev, slash ? slash + 1 : "");
         if (kind_of(dev) > kind_of(*pdev))
@@ -208,15 +256,15 @@ int av_gpu_list_devices(AVDictionary ***plist, void *log_ctx)
             ret = AVERROR(ENOMEM);
             break;
         }
-        dev->index = select_index(dev, "");
-        if (kind_of(dev) > best_kind) {
-            best_kind = kind_of(dev);
-            best      = count + dev->index;
-        }
         if (!dev->nb_found)
             ret = list_absence(&list[count++], dev);
-        for (int i = 0; i < dev->nb_found && ret >= 0; i++)
-            ret = list_device(&list[count++], dev, i);
+        for (int i = 0; i < dev->nb_found && ret >= 0; i++, count++) {
+            ret = list_device(&list[count], dev, i);
+            if (dev->found[i].kind > best_kind && !av_dict_get(list[count], "problem", NULL, 0)) {
+                best_kind = dev->found[i].kind;
+                best      = count;
+            }
+        }
         ff_gpu_device_free(&dev);
     }
     if (ret >= 0 && best >= 0)

@@ -1,4 +1,5 @@
-/* Copying between device frames and FFmpeg's hardware frames, without leaving the device.
+/* Copying between device frames and FFmpeg's hardware frames, without leaving the device. Such a
+ * copy shares its queue, and often its submission, with the kernels.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
@@ -57,17 +58,22 @@ static const char *describe(GPUImageCopy *copy, const AVFrame *device, const AVF
     return NULL;
 }
 
-static int start_copy(enum GPUQueue queue, const AVFrame *device, const AVFrame *hardware,
+static int start_copy(enum GPUAction action, const AVFrame *device, const AVFrame *hardware,
                       uint64_t *fence)
 {
     const GPUBuffer *buf = ff_gpu_buffer(device->buf[0]);
     const char *fault    = check_pair(buf, device, hardware);
-    GPUImageCopy copy    = { 0 };
-    GPUWork work         = { .queue   = queue,
-                             .image   = &copy,
-                             .inputs  = device->buf,
-                             .outputs = device->buf,
-                             .fence   = fence };
+    GPUImageCopy copy    = { .exports = action == GPU_EXPORT };
+    GPUWork work         = {
+                .queue      = GPU_COMPUTE,
+                .command    = { .action = action, .name = copy.exports ? "export" : "import" },
+                .image      = &copy,
+                .inputs     = device->buf,
+                .nb_inputs  = copy.exports,
+                .outputs    = device->buf,
+                .nb_outputs = !copy.exports,
+                .fence      = fence,
+    };
     int ret;
 
     if (fault || (fault = describe(&copy, device, hardware))) {
@@ -75,23 +81,23 @@ static int start_copy(enum GPUQueue queue, const AVFrame *device, const AVFrame 
                av_get_pix_fmt_name(device->format), fault);
         return AVERROR(EINVAL);
     }
+    work.command.bindings[0] = &buf->allocation;
+    if ((ret = ff_gpu_use_mover(buf->ctx, copy.exports ? GPU_MOVER_EXPORT : GPU_MOVER_IMPORT,
+                                &work.command)) < 0)
+        return ret;
     if (!(copy.frame = av_frame_clone(hardware)))
         return AVERROR(ENOMEM);
-    work.nb_inputs  = queue == GPU_DOWNLOAD;
-    work.nb_outputs = queue == GPU_UPLOAD;
-    work.command    = (GPUCommand){ .name     = queue == GPU_UPLOAD ? "import" : "export",
-                                    .bindings = { &buf->allocation } };
-    ret             = ff_gpu_enqueue(buf->ctx, &work, NULL);
+    ret = ff_gpu_enqueue(buf->ctx, &work, NULL);
     av_frame_free(&copy.frame);
     return ret;
 }
 
 int av_gpu_frame_import(AVFrame *dst, const AVFrame *src)
 {
-    return start_copy(GPU_UPLOAD, dst, src, NULL);
+    return start_copy(GPU_IMPORT, dst, src, NULL);
 }
 
 int av_gpu_frame_export(AVFrame *dst, const AVFrame *src, uint64_t *fence)
 {
-    return start_copy(GPU_DOWNLOAD, src, dst, fence);
+    return start_copy(GPU_EXPORT, src, dst, fence);
 }

@@ -34,6 +34,7 @@ struct AVGPUContext {
     GPUTrace *trace; ///< NULL unless tracing
 
     atomic_int_least64_t totals[GPU_NB_TOTALS];
+    atomic_int failed; ///< it is then no longer shared
 
     /* Under the lock of the list of shared contexts. */
     int users;
@@ -45,13 +46,50 @@ struct AVGPUContext {
     atomic_int anchors;
 };
 
+/* settings.c */
+
+/** The strings belong to the options or the environment. */
+typedef struct GPUSettings {
+    const char *device;
+    const char *cache_dir; ///< NULL for the default
+    const char *trace;     ///< NULL for none
+    int precompile;
+    enum GPUUpload upload;
+} GPUSettings;
+
+int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, void *log);
+
 /* context.c */
+
+/**
+ * Open a probed device. Takes over dev, whatever the result.
+ *
+ * @param driver_failed set if the device itself is why this fails
+ */
+int ff_gpu_context_create(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *settings,
+                          int *driver_failed, void *log);
+/** For the last user. */
+void ff_gpu_context_close(AVGPUContext *ctx);
 void ff_gpu_drop_anchor(AVGPUContext *ctx);
 
 /* device.c */
 
-/** Find the device that a spelling means. The result is probed, but not open. */
-int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, void *log);
+/** Devices that could not be opened. */
+typedef struct GPUBroken {
+    const GPUBackend *backend;
+    int index;
+    const struct GPUBroken *next;
+} GPUBroken;
+
+/**
+ * Find the device that a spelling means. The result is probed, but not open.
+ *
+ * @param broken NULL, or those to pass over
+ */
+int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken *broken,
+                         void *log);
+/** The same for an AVHWDeviceContext. @return AVERROR(ENOSYS), silently, for one of another API */
+int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log);
 void ff_gpu_device_free(GPUDevice **pdev);
 
 /* buffer.c */
@@ -100,6 +138,10 @@ int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate);
 void ff_gpu_open_gate(AVGPUContext *ctx, void *gate);
 /** Release the buffers of complete work. */
 void ff_gpu_collect(AVGPUContext *ctx);
+/** Wait for one job. @return 1, 0 if all are complete, or an error */
+int ff_gpu_wait_for_oldest(AVGPUContext *ctx);
+/** Refuse all further work, and end all waits, with an error. */
+void ff_gpu_fail(AVGPUContext *ctx, int error);
 
 /* work.c */
 
@@ -122,13 +164,15 @@ struct AVGPUProgram {
     int variant;
     void *handle;      ///< the back end's
     atomic_int status; ///< positive until the build has ended
-    int requested;
+    int has_builder;
     pthread_t builder;
     AVGPUProgram *next;
 };
 
 int ff_gpu_registry_init(AVGPUContext *ctx);
 void ff_gpu_registry_free(AVGPUContext *ctx);
+/** Set command->program to a mover, once that is built, unless the context does without it. */
+int ff_gpu_use_mover(AVGPUContext *ctx, enum GPUMover mover, GPUCommand *command);
 
 /* cache_folder.c */
 

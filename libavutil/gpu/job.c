@@ -70,9 +70,14 @@ static GPUJob *pop(JobList *list)
     return job;
 }
 
-static void note_result(GPUQueues *qs, int result)
+static void note_result(AVGPUContext *ctx, int result)
 {
+    GPUQueues *qs = ctx->queues;
+
     if (result < 0 && !qs->error) {
+        av_log(ctx, AV_LOG_ERROR, "%s has failed, and takes no more work: %s.\n", ctx->name,
+               av_err2str(result));
+        atomic_store(&ctx->failed, 1);
         qs->error = result;
         ff_cond_broadcast(&qs->progress);
     }
@@ -125,6 +130,15 @@ static void make_spare(GPUQueues *qs, GPUJob *job)
     queue->spare = job;
 }
 
+/** A driver may complete a job although one that it waited for has failed. */
+static int has_sound_inputs(const GPUQueues *qs, const GPUJob *job)
+{
+    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
+        if (i != job->batch.queue && job->after[i] > qs->queue[i].complete)
+            return 0;
+    return 1;
+}
+
 static void collect(AVGPUContext *ctx)
 {
     GPUQueues *qs  = ctx->queues;
@@ -133,11 +147,11 @@ static void collect(AVGPUContext *ctx)
     for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
         GPUJob *job;
 
-        while (!qs->error && (job = queue->in_flight.head)) {
+        while (!qs->error && (job = queue->in_flight.head) && has_sound_inputs(qs, job)) {
             int ret = dev->backend->poll(dev, &job->batch);
             if (!ret)
                 break;
-            note_result(qs, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
+            note_result(ctx, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
             if (qs->error)
                 return;
             if (ctx->trace)
@@ -197,7 +211,7 @@ static void advance_lines(AVGPUContext *ctx)
         for (int i = 0; i < GPU_NB_QUEUES; i++)
             if (after[i])
                 after[i]->borrowers--;
-        note_result(qs, ret);
+        note_result(ctx, ret);
         push(&queue->in_flight, job);
         queue->submitted = job->batch.serial;
         ff_cond_broadcast(&qs->progress);
@@ -262,17 +276,19 @@ int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
     ff_mutex_lock(&qs->lock);
     if ((ret = qs->error) < 0)
         goto end;
+    if (work->image && qs->open && qs->open->batch.image.frame)
+        close_open_job(qs, UINT64_MAX);
     job = work->queue == GPU_COMPUTE && qs->open ? qs->open : new_job(qs, work->queue);
     if (!job) {
         ret = AVERROR(ENOMEM);
         goto end;
     }
     /* Later work would wait for the job's serial, so a job that cannot run fails the context. */
-    note_result(qs, record(job, work));
+    note_result(ctx, record(job, work));
 
     if (work->queue == GPU_COMPUTE) {
         qs->open = job;
-        if (job->batch.nb_commands == GPU_MAX_COMMANDS)
+        if (job->batch.nb_commands == GPU_MAX_COMMANDS || work->command.action == GPU_EXPORT)
             close_open_job(qs, job->batch.serial);
     } else {
         close_open_job(qs, job->after[GPU_COMPUTE]);
@@ -346,12 +362,33 @@ int av_gpu_wait(AVGPUContext *ctx, uint64_t fence)
         ret = ctx->device->backend->wait(ctx->device, &job->batch);
         ff_mutex_lock(&qs->lock);
         job->borrowers--;
-        note_result(qs, ret);
+        note_result(ctx, ret);
         collect(ctx);
     }
     ret = qs->error;
     ff_mutex_unlock(&qs->lock);
     return ret;
+}
+
+int ff_gpu_wait_for_oldest(AVGPUContext *ctx)
+{
+    GPUQueues *qs  = ctx->queues;
+    uint64_t fence = 0;
+    int ret;
+
+    ff_mutex_lock(&qs->lock);
+    for (int i = GPU_NB_QUEUES - 1; i >= 0; i--)
+        if (qs->queue[i].complete < qs->queue[i].created)
+            fence = FENCE(i, qs->queue[i].complete + 1);
+    ff_mutex_unlock(&qs->lock);
+    return (ret = av_gpu_wait(ctx, fence)) < 0 ? ret : fence != 0;
+}
+
+void ff_gpu_fail(AVGPUContext *ctx, int error)
+{
+    ff_mutex_lock(&ctx->queues->lock);
+    note_result(ctx, error);
+    ff_mutex_unlock(&ctx->queues->lock);
 }
 
 int ff_gpu_queues_init(AVGPUContext *ctx)

@@ -17,6 +17,7 @@ struct GPURegistry {
     AVGPUProgram *programs; ///< every variant of every kernel, built or not
     AVGPUKernel **copies;
     int nb_copies;
+    AVGPUProgram *movers[GPU_NB_MOVERS];
     int free_cores;
 };
 
@@ -33,12 +34,13 @@ static int build(AVGPUProgram *program)
         cached = binary != NULL;
         ret    = dev->backend->program_build(dev, program->kernel, program->variant, &binary,
                                              &program->handle, &message);
+        if (ret < 0 && program->handle) {
+            dev->backend->program_free(dev, program->handle);
+            program->handle = NULL;
+        }
         if (ret >= 0 || !cached)
             break;
         /* An entry that the driver rejects is a miss like any other. */
-        if (program->handle)
-            dev->backend->program_free(dev, program->handle);
-        program->handle = NULL;
         av_buffer_unref(&binary);
         av_bprint_clear(&message);
     }
@@ -46,6 +48,8 @@ static int build(AVGPUProgram *program)
     if (ret < 0) {
         av_log(ctx, AV_LOG_ERROR, "Cannot build the kernel %s for %s:\n", program->kernel->name,
                ctx->name);
+        if (!message.len)
+            av_bprintf(&message, "%s.", av_err2str(ret));
         /* Line by line, as the log cuts long messages short. */
         for (const char *line = message.str; *line; line += strspn(line, "\n")) {
             const int length = strcspn(line, "\n");
@@ -94,6 +98,22 @@ static AVGPUProgram *find(const GPURegistry *registry, const char *name, int var
     return program;
 }
 
+/** Also after a failure, whose cause may have passed. */
+static int start_building(AVGPUProgram *program)
+{
+    int ret;
+
+    if (program->has_builder)
+        pthread_join(program->builder, NULL);
+    ret                  = AVERROR(pthread_create(&program->builder, NULL, builder, program));
+    program->has_builder = !ret;
+    atomic_store(&program->status, ret < 0 ? ret : BUILDING);
+    if (ret < 0)
+        av_log(program->ctx, AV_LOG_ERROR, "Cannot start a thread to build the kernel %s: %s.\n",
+               program->kernel->name, av_err2str(ret));
+    return ret;
+}
+
 int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUProgram **pprogram)
 {
     AVGPUProgram *program;
@@ -103,9 +123,8 @@ int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUPr
     if (!(program = find(ctx->registry, name, variant))) {
         av_log(ctx, AV_LOG_ERROR, "No kernel %s with a variant %d is registered.\n", name, variant);
         ret = AVERROR(ENOENT);
-    } else if (!program->requested) {
-        ret                = AVERROR(pthread_create(&program->builder, NULL, builder, program));
-        program->requested = !ret;
+    } else if (!program->has_builder || atomic_load(&program->status) < 0) {
+        ret = start_building(program);
     }
     ff_mutex_unlock(&ctx->registry->lock);
     *pprogram = ret < 0 ? NULL : program;
@@ -115,14 +134,15 @@ int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUPr
 int av_gpu_program_wait(AVGPUProgram *program)
 {
     GPURegistry *registry = program->ctx->registry;
+    int status            = atomic_load(&program->status);
 
-    if (atomic_load(&program->status) == BUILDING) {
+    if (status == BUILDING) {
         ff_mutex_lock(&registry->lock);
-        while (atomic_load(&program->status) == BUILDING)
+        while ((status = atomic_load(&program->status)) == BUILDING)
             ff_cond_wait(&registry->build_ended, &registry->lock);
         ff_mutex_unlock(&registry->lock);
     }
-    return atomic_load(&program->status);
+    return status;
 }
 
 static int check_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
@@ -163,17 +183,15 @@ static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
     return 0;
 }
 
-static int request_all(AVGPUContext *ctx, const AVGPUKernel *const *kernels, int wait)
+static int request_variants(AVGPUContext *ctx, const AVGPUKernel *kernel, int wait)
 {
-    for (; *kernels; kernels++) {
-        for (int variant = 0; variant < (*kernels)->nb_variants; variant++) {
-            AVGPUProgram *program;
-            int ret = av_gpu_program_get(ctx, (*kernels)->name, variant, &program);
-            if (ret < 0 || (wait && (ret = av_gpu_program_wait(program)) < 0))
-                return ret;
-        }
-    }
-    return 0;
+    AVGPUProgram *program;
+    int ret = 0;
+
+    for (int variant = 0; variant < kernel->nb_variants && ret >= 0; variant++)
+        if ((ret = av_gpu_program_get(ctx, kernel->name, variant, &program)) >= 0 && wait)
+            ret = av_gpu_program_wait(program);
+    return ret;
 }
 
 int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)
@@ -185,8 +203,25 @@ int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)
         ret = add_kernel(ctx, kernels[i]);
     ff_mutex_unlock(&ctx->registry->lock);
 
-    if (ret >= 0 && ctx->precompile && (ret = request_all(ctx, kernels, 0)) >= 0)
-        ret = request_all(ctx, kernels, 1);
+    for (int wait = 0; ctx->precompile && wait < 2; wait++)
+        for (int i = 0; kernels[i] && ret >= 0; i++)
+            ret = request_variants(ctx, kernels[i], wait);
+    return ret;
+}
+
+int av_gpu_compile_all(AVGPUContext *ctx)
+{
+    AVGPUProgram *newest, *program;
+    int ret = 0;
+
+    /* The list grows only at its head. */
+    ff_mutex_lock(&ctx->registry->lock);
+    newest = ctx->registry->programs;
+    ff_mutex_unlock(&ctx->registry->lock);
+    for (const AVGPUProgram *p = newest; p && ret >= 0; p = p->next)
+        ret = av_gpu_program_get(ctx, p->kernel->name, p->variant, &program);
+    for (program = newest; program && ret >= 0; program = program->next)
+        ret = av_gpu_program_wait(program);
     return ret;
 }
 
@@ -253,6 +288,33 @@ int av_gpu_register_copy(AVGPUContext *ctx, const AVGPUKernel *kernel)
     return ret < 0 ? ret : av_gpu_register(ctx, kept);
 }
 
+int ff_gpu_use_mover(AVGPUContext *ctx, enum GPUMover mover, GPUCommand *command)
+{
+    AVGPUProgram *program = ctx->registry->movers[mover];
+    const int ret         = program ? av_gpu_program_wait(program) : 0;
+
+    if (ret < 0)
+        ff_gpu_fail(ctx, ret);
+    command->program = program && ret >= 0 ? program->handle : NULL;
+    return ret;
+}
+
+/** All are registered, so that precompiling covers them. Only an adopted device has images. */
+static int request_movers(AVGPUContext *ctx)
+{
+    const GPUDevice *dev = ctx->device;
+    int ret              = 0;
+
+    for (int i = 0; i < GPU_NB_MOVERS && ret >= 0; i++) {
+        const AVGPUKernel *list[] = { dev->movers[i], NULL };
+
+        if (*list && (ret = av_gpu_register(ctx, list)) >= 0 &&
+            (i == GPU_MOVER_UPLOAD ? dev->upload == GPU_UPLOAD_SHADER : dev->host != NULL))
+            ret = av_gpu_program_get(ctx, (*list)->name, 0, &ctx->registry->movers[i]);
+    }
+    return ret;
+}
+
 int ff_gpu_registry_init(AVGPUContext *ctx)
 {
     if (!(ctx->registry = av_mallocz(sizeof(*ctx->registry))))
@@ -260,7 +322,7 @@ int ff_gpu_registry_init(AVGPUContext *ctx)
     ctx->registry->free_cores = FFMAX(av_cpu_count(), 2);
     ff_mutex_init(&ctx->registry->lock, NULL);
     ff_cond_init(&ctx->registry->build_ended, NULL);
-    return 0;
+    return request_movers(ctx);
 }
 
 void ff_gpu_registry_free(AVGPUContext *ctx)
@@ -272,7 +334,7 @@ void ff_gpu_registry_free(AVGPUContext *ctx)
     while (registry->programs) {
         AVGPUProgram *program = registry->programs;
 
-        if (program->requested)
+        if (program->has_builder)
             pthread_join(program->builder, NULL);
         if (program->handle)
             ctx->device->backend->program_free(ctx->device, program->handle);

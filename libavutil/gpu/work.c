@@ -16,6 +16,7 @@ int ff_gpu_transfer(AVBufferRef *dst, AVBufferRef *src, size_t size, void **gate
 {
     const GPUBuffer *to = ff_gpu_buffer(dst), *from = ff_gpu_buffer(src);
     GPUWork work = { .inputs = &src, .nb_inputs = 1, .outputs = &dst, .nb_outputs = 1 };
+    int ret;
 
     if (!to || !from || to->ctx != from->ctx || !to->ctx->queues)
         return refuse(NULL, "a transfer", "its buffers are not from one open context");
@@ -28,10 +29,14 @@ int ff_gpu_transfer(AVBufferRef *dst, AVBufferRef *src, size_t size, void **gate
 
     work.queue   = to->allocation.memory == AV_GPU_MEMORY_DEVICE ? GPU_UPLOAD : GPU_DOWNLOAD;
     work.command = (GPUCommand){
+        .action   = GPU_TRANSFER,
         .name     = work.queue == GPU_UPLOAD ? "upload" : "download",
         .bindings = { &from->allocation, &to->allocation },
         .size     = size,
     };
+    if (work.queue == GPU_UPLOAD && size % GPU_MOVER_UNIT == 0 &&
+        (ret = ff_gpu_use_mover(to->ctx, GPU_MOVER_UPLOAD, &work.command)) < 0)
+        return ret;
     return ff_gpu_enqueue(to->ctx, &work, gate);
 }
 

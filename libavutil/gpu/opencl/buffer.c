@@ -2,7 +2,27 @@
  * but drivers recognise its address in reads and writes and transfer directly.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavutil/error.h"
 #include "opencl.h"
+
+static int check(GPUDevice *dev, const char *function, cl_int status)
+{
+    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+                   status == CL_OUT_OF_RESOURCES
+               ? AVERROR(ENOMEM)
+               : ff_gpu_cl_check(dev, function, status);
+}
+
+/** Drivers allocate at a buffer's first use, where a failure would end the context. */
+static int claim(GPUDevice *dev, cl_mem buffer)
+{
+    const OpenCL *cl    = dev->priv;
+    const cl_int status = cl->EnqueueMigrateMemObjects(
+        cl->mapping, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+
+    return status == CL_SUCCESS ? check(dev, "clFinish", cl->Finish(cl->mapping))
+                                : check(dev, "clEnqueueMigrateMemObjects", status);
+}
 
 int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
 {
@@ -13,12 +33,14 @@ int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
     allocation->priv =
         cl->CreateBuffer(cl->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
                          allocation->size, NULL, &status);
-    if (status != CL_SUCCESS || !pinned)
-        return ff_gpu_cl_check(dev, "clCreateBuffer", status);
+    if (status != CL_SUCCESS)
+        return check(dev, "clCreateBuffer", status);
+    if (!pinned)
+        return claim(dev, allocation->priv);
     allocation->data =
         cl->EnqueueMapBuffer(cl->mapping, allocation->priv, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                              allocation->size, 0, NULL, NULL, &status);
-    return ff_gpu_cl_check(dev, "clEnqueueMapBuffer", status);
+    return check(dev, "clEnqueueMapBuffer", status);
 }
 
 void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation)

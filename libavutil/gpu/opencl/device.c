@@ -25,6 +25,7 @@ static void read_properties(GPUDevice *dev)
 
     cl->wait_spins       = vendor == VENDOR_NVIDIA;
     dev->max_buffer_size = FFMIN(max_size, UINT32_MAX);
+    dev->upload          = GPU_UPLOAD_COPY;
     dev->max_groups[0]   = INT_MAX;
     dev->max_groups[1]   = INT_MAX;
     snprintf(dev->identity, sizeof(dev->identity), "%s|%s|%s|" OPENCL_BUILD_OPTIONS,
@@ -70,12 +71,11 @@ static void opencl_close(GPUDevice *dev)
 {
     const OpenCL *cl = dev->priv;
 
-    for (int role = 0; role < GPU_NB_QUEUES; role++) {
-        if (cl->packed[role].buffer)
-            cl->ReleaseMemObject(cl->packed[role].buffer);
+    if (cl->packed)
+        cl->ReleaseMemObject(cl->packed);
+    for (int role = 0; role < GPU_NB_QUEUES; role++)
         if (cl->queues[role])
             cl->ReleaseCommandQueue(cl->queues[role]);
-    }
     if (cl->mapping) {
         cl->Finish(cl->mapping);
         cl->ReleaseCommandQueue(cl->mapping);

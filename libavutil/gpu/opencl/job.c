@@ -86,8 +86,9 @@ int ff_gpu_cl_submit(GPUDevice *dev, GPUBatch *batch)
             after[nb_after++] = last_event(batch->after[i]);
     for (int i = 0; i < batch->nb_commands; i++, nb_after = 0) {
         cl_event *event = dev->timed || i == batch->nb_commands - 1 ? &b->events[i] : NULL;
-        int ret         = CONFIG_OPENCL && batch->image.frame
-                              ? ff_gpu_cl_copy_image(dev, batch, nb_after, after, event)
+        int ret         = CONFIG_OPENCL && batch->commands[i].action >= GPU_IMPORT
+                              ? ff_gpu_cl_copy_image(dev, batch, batch->commands[i].bindings[0]->priv,
+                                                     nb_after, after, event)
                               : enqueue(dev, batch->queue, &batch->commands[i], nb_after,
                                 nb_after ? after : NULL, event);
         if (ret < 0)

@@ -20,7 +20,7 @@
     F(GetPlatformIDs) F(GetDeviceIDs) F(GetDeviceInfo) F(CreateContext) F(ReleaseContext)          \
     F(CreateCommandQueue) F(ReleaseCommandQueue) F(Flush) F(Finish)                                \
     F(CreateBuffer) F(ReleaseMemObject) F(EnqueueMapBuffer) F(EnqueueUnmapMemObject)               \
-    F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(EnqueueCopyBufferRect)                            \
+    F(EnqueueMigrateMemObjects) F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(EnqueueCopyBufferRect)                            \
     F(EnqueueCopyImageToBuffer) F(EnqueueCopyBufferToImage)                                        \
     F(EnqueueMarkerWithWaitList) F(EnqueueBarrierWithWaitList)                                     \
     F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo)        \
@@ -41,10 +41,8 @@ typedef struct OpenCL {
     cl_command_queue queues[GPU_NB_QUEUES];
     cl_command_queue mapping; ///< so that mapping a new buffer waits for no work
     int wait_spins;           ///< whether clWaitForEvents() keeps a core busy
-    struct {
-        cl_mem buffer;
-        size_t size;
-    } packed[GPU_NB_QUEUES]; ///< for the rows of images
+    cl_mem packed;            ///< for the rows of images
+    size_t packed_size;
 } OpenCL;
 
 typedef struct OpenCLProgram {
@@ -67,7 +65,7 @@ void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info
 int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device);
 
 /** Queue the copy of a batch's hardware frame. Only with CONFIG_OPENCL. */
-int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_uint nb_after,
+int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, cl_uint nb_after,
                          const cl_event *after, cl_event *event);
 
 /* The members of GPUBackend. */

@@ -20,6 +20,7 @@ int ff_gpu_vk_adopt(GPUDevice *dev)
 
     vk->physical[0] = host->phys_dev;
     vk->device      = host->act_dev;
+    vk->features    = host->device_features.features;
 #if LIBAVUTIL_VERSION_MAJOR > 60
     vk->queue_flags = host->queue_flags;
 #endif

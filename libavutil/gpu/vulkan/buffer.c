@@ -26,6 +26,17 @@ static int find_memory_type(const Vulkan *vk, enum AVGPUMemory memory, uint32_t 
     return -1;
 }
 
+static int check(GPUDevice *dev, const char *function, VkResult result)
+{
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+                   result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_MEMORY_MAP_FAILED
+               ? AVERROR(ENOMEM)
+               : ff_gpu_vk_check(dev, function, result);
+}
+
+/** VK_CALL(), but silent about a lack of memory. */
+#define TRY(dev, function, ...) check(dev, "vk" #function, vk->function(__VA_ARGS__))
+
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
 {
     Vulkan *vk          = dev->priv;
@@ -35,7 +46,7 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size  = allocation->size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 (on_device ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT : 0),
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
         .sharingMode = vk->nb_families > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
         .queueFamilyIndexCount = vk->nb_families,
         .pQueueFamilyIndices   = vk->families,
@@ -47,7 +58,7 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
 
     if (!buf)
         return AVERROR(ENOMEM);
-    if ((ret = VK_CALL(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer)) < 0)
+    if ((ret = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer)) < 0)
         return ret;
     vk->GetBufferMemoryRequirements(vk->device, buf->buffer, &needs);
     if ((type = find_memory_type(vk, allocation->memory, needs.memoryTypeBits)) < 0)
@@ -56,12 +67,12 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
     memory.allocationSize  = needs.size;
     memory.memoryTypeIndex = type;
 
-    if ((ret = VK_CALL(dev, AllocateMemory, vk->device, &memory, NULL, &buf->memory)) < 0 ||
-        (ret = VK_CALL(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0)) < 0 ||
+    if ((ret = TRY(dev, AllocateMemory, vk->device, &memory, NULL, &buf->memory)) < 0 ||
+        (ret = TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0)) < 0 ||
         on_device)
         return ret;
-    return VK_CALL(dev, MapMemory, vk->device, buf->memory, 0, VK_WHOLE_SIZE, 0,
-                   (void **)&allocation->data);
+    return TRY(dev, MapMemory, vk->device, buf->memory, 0, VK_WHOLE_SIZE, 0,
+               (void **)&allocation->data);
 }
 
 void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation)

@@ -44,19 +44,21 @@ static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
     Vulkan *vk           = dev->priv;
 
     vk->GetPhysicalDeviceQueueFamilyProperties(vk->physical[dev->index], &nb_families, families);
-    /* An adopted device has only its owner's queues, and they must be able to copy parts of images.
-     */
+    /* An adopted device has only its owner's queues. */
     for (uint32_t i = 0; dev->host && i < nb_families; i++) {
         families[i].queueCount = vk->adopted_queues[i];
-        if (!families[i].queueCount || families[i].minImageTransferGranularity.width != 1 ||
-            families[i].minImageTransferGranularity.height != 1)
+        if (!families[i].queueCount)
             families[i].queueFlags = 0;
     }
     for (int role = 0; role < GPU_NB_QUEUES; role++) {
-        const int family = find_family(families, nb_families, role);
+        const int like_download = role == GPU_UPLOAD && dev->upload == GPU_UPLOAD_TRANSFER;
+        const int family = find_family(families, nb_families, like_download ? GPU_DOWNLOAD : role);
 
         if (family < 0)
             return AVERROR(ENOSYS);
+        if (role == GPU_UPLOAD && dev->upload == GPU_UPLOAD_SHADER &&
+            !(families[family].queueFlags & COMPUTE))
+            dev->upload = GPU_UPLOAD_COPY;
         if (!queues_wanted[family])
             vk->families[vk->nb_families++] = family;
         queues_wanted[family]   = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
@@ -67,8 +69,30 @@ static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
     return 0;
 }
 
+static void choose_movers(GPUDevice *dev)
+{
+    Vulkan *vk = dev->priv;
+
+    if (!dev->host) {
+        VkPhysicalDeviceFeatures present;
+
+        vk->GetPhysicalDeviceFeatures(vk->physical[dev->index], &present);
+        vk->features.shaderStorageImageWriteWithoutFormat =
+            present.shaderStorageImageWriteWithoutFormat;
+    }
+    dev->movers[GPU_MOVER_UPLOAD] = &ff_gpu_vk_shaders[GPU_MOVER_UPLOAD];
+    if (CONFIG_VULKAN)
+        dev->movers[GPU_MOVER_IMPORT] = &ff_gpu_vk_shaders[GPU_MOVER_IMPORT];
+    if (CONFIG_VULKAN && vk->features.shaderStorageImageWriteWithoutFormat)
+        dev->movers[GPU_MOVER_EXPORT] = &ff_gpu_vk_shaders[GPU_MOVER_EXPORT];
+    if (dev->upload == GPU_UPLOAD_AUTO)
+        dev->upload =
+            dev->found[dev->index].kind == GPU_DISCRETE ? GPU_UPLOAD_SHADER : GPU_UPLOAD_COPY;
+}
+
 static int create_device(GPUDevice *dev)
 {
+    Vulkan *vk                                      = dev->priv;
     static const float priorities[GPU_NB_QUEUES]    = { 1, 1, 1 };
     const VkPhysicalDeviceVulkan12Features features = {
         .sType             = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
@@ -80,9 +104,9 @@ static int create_device(GPUDevice *dev)
         .sType             = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext             = &features,
         .pQueueCreateInfos = queues,
+        .pEnabledFeatures  = &vk->features,
     };
     uint32_t queues_wanted[MAX_FAMILIES] = { 0 };
-    Vulkan *vk                           = dev->priv;
     int ret;
 
     if ((ret = assign_queues(dev, queues_wanted)) < 0 || dev->host)
@@ -124,6 +148,8 @@ static int create_timelines(GPUDevice *dev)
                 queue->lock = vk->queues[other].lock;
         av_strlcatf(dev->queues, sizeof(dev->queues), "%s on queue %u.%u", roles[role],
                     queue->family, queue->index);
+        if (role == GPU_UPLOAD && dev->upload == GPU_UPLOAD_SHADER)
+            av_strlcat(dev->queues, " by a shader", sizeof(dev->queues));
         ret = VK_CALL(dev, CreateSemaphore, vk->device, &info, NULL, &queue->timeline);
     }
     return ret;
@@ -141,11 +167,16 @@ void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue, int lock)
 
 static int create_layouts(GPUDevice *dev)
 {
-    Vulkan *vk = dev->priv;
-    VkDescriptorSetLayoutBinding bindings[GPU_NB_BINDINGS];
+    Vulkan *vk                              = dev->priv;
+    VkDescriptorSetLayoutBinding bindings[] = {
+        [BINDING_SAMPLED] = { BINDING_SAMPLED, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 4,
+                              VK_SHADER_STAGE_COMPUTE_BIT },
+        [BINDING_STORAGE] = { BINDING_STORAGE, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 4,
+                              VK_SHADER_STAGE_COMPUTE_BIT },
+    };
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType        = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = GPU_NB_BINDINGS,
+        .bindingCount = FF_ARRAY_ELEMS(bindings),
         .pBindings    = bindings,
     };
     const VkPushConstantRange params = { VK_SHADER_STAGE_COMPUTE_BIT, 0, AV_GPU_MAX_PARAMS };
@@ -191,6 +222,7 @@ static int vulkan_open(GPUDevice *dev)
     int ret;
 
     read_properties(dev);
+    choose_movers(dev);
     if ((ret = create_device(dev)) < 0 || (ret = create_timelines(dev)) < 0)
         return ret;
     return create_layouts(dev);

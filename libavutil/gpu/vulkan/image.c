@@ -1,12 +1,47 @@
 /* Copying between buffers and the images of FFmpeg's Vulkan frames.
+ *
+ * A mover does it where the image allows, since drivers may leave their own copies to an engine
+ * that is only as fast as the bus.
+ *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "config.h"
 #include "libavutil/error.h"
+#include "libavutil/macros.h"
 #include "vulkan.h"
 
 #if CONFIG_VULKAN
 #include "libavutil/hwcontext_vulkan.h"
+
+#define SHADER   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+#define TRANSFER VK_PIPELINE_STAGE_TRANSFER_BIT
+
+/* These are as in image.comp. */
+#define TILE_SIZE 32
+
+typedef struct PlaneParams {
+    int32_t x, y, width, height, step, stride, offset;
+} PlaneParams;
+
+typedef union ImageParams {
+    uint8_t bytes[AV_GPU_MAX_PARAMS];
+    PlaneParams planes[4];
+} ImageParams;
+
+static AVHWFramesContext *frames_of(const GPUBatch *batch)
+{
+    return (AVHWFramesContext *)batch->image.frame->hw_frames_ctx->data;
+}
+
+static const AVVulkanFramesContext *settings_of(const GPUBatch *batch)
+{
+    return frames_of(batch)->hwctx;
+}
+
+static AVVkFrame *frame_of(const GPUBatch *batch)
+{
+    return (AVVkFrame *)batch->image.frame->data[0];
+}
 
 static int count_images(const AVVkFrame *frame)
 {
@@ -17,15 +52,13 @@ static int count_images(const AVVkFrame *frame)
     return count;
 }
 
-static VkImageLayout layout_for(const GPUBatch *batch)
+/** Planes have an image each, or share one. */
+static VkImage image_of(const GPUBatch *batch, int plane, VkImageAspectFlags *aspect)
 {
-    return batch->queue == GPU_UPLOAD ? VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL
-                                      : VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-}
+    const int shared = count_images(frame_of(batch)) < batch->image.nb_planes;
 
-static VkAccessFlags access_for(const GPUBatch *batch)
-{
-    return batch->queue == GPU_UPLOAD ? VK_ACCESS_TRANSFER_READ_BIT : VK_ACCESS_TRANSFER_WRITE_BIT;
+    *aspect = shared ? VK_IMAGE_ASPECT_PLANE_0_BIT << plane : VK_IMAGE_ASPECT_COLOR_BIT;
+    return frame_of(batch)->img[shared ? 0 : plane];
 }
 
 static int is_external(uint32_t family)
@@ -33,42 +66,51 @@ static int is_external(uint32_t family)
     return family == VK_QUEUE_FAMILY_EXTERNAL || family == VK_QUEUE_FAMILY_FOREIGN_EXT;
 }
 
-int ff_gpu_vk_begin_image(GPUDevice *dev, const GPUBatch *batch, VulkanSync *sync)
+void ff_gpu_vk_begin_image(const GPUBatch *batch, VulkanSync *sync)
 {
-    AVHWFramesContext *frames       = (AVHWFramesContext *)batch->image.frame->hw_frames_ctx->data;
-    const AVVulkanFramesContext *vk = frames->hwctx;
-    AVVkFrame *frame                = (AVVkFrame *)batch->image.frame->data[0];
+    AVVkFrame *frame = frame_of(batch);
 
-    if (!(vk->usage & (batch->queue == GPU_UPLOAD ? VK_IMAGE_USAGE_TRANSFER_SRC_BIT
-                                                  : VK_IMAGE_USAGE_TRANSFER_DST_BIT))) {
-        av_log(dev->log, AV_LOG_ERROR, "The Vulkan frames were created without transfer usage.\n");
-        return AVERROR(EINVAL);
-    }
-    vk->lock_frame(frames, frame);
+    settings_of(batch)->lock_frame(frames_of(batch), frame);
     for (int i = 0; i < count_images(frame); i++) {
         ff_gpu_vk_add_semaphore(&sync->wait, frame->sem[i], frame->sem_value[i]);
         ff_gpu_vk_add_semaphore(&sync->signal, frame->sem[i], frame->sem_value[i] + 1);
     }
-    return 0;
 }
 
-void ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, VkCommandBuffer commands,
-                            VkBuffer buffer)
+void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted)
 {
-    const AVVkFrame *frame = (const AVVkFrame *)batch->image.frame->data[0];
-    const int nb_images    = count_images(frame);
-    const Vulkan *vk       = dev->priv;
-    VkImageMemoryBarrier barriers[4];
+    const VulkanBatch *b = batch->priv;
+    AVVkFrame *frame     = frame_of(batch);
 
-    /* The frame's semaphores have made earlier writes available. */
-    for (int i = 0; i < nb_images; i++) {
+    for (int i = 0; submitted && i < count_images(frame); i++) {
+        frame->sem_value[i]++;
+        frame->layout[i] = b->layout;
+        frame->access[i] = b->access;
+        if (is_external(frame->queue_family[i]))
+            frame->queue_family[i] = VK_QUEUE_FAMILY_IGNORED;
+    }
+    settings_of(batch)->unlock_frame(frames_of(batch), frame);
+}
+
+/** The frame's semaphores have made earlier writes available. */
+static void prepare_images(const Vulkan *vk, const GPUBatch *batch, VkImageLayout layout,
+                           VkPipelineStageFlags stage, VkAccessFlags access)
+{
+    const AVVkFrame *frame = frame_of(batch);
+    VulkanBatch *b         = batch->priv;
+    VkImageMemoryBarrier barriers[4];
+    uint32_t count = 0;
+
+    for (int i = 0; i < count_images(frame); i++) {
         const int external = is_external(frame->queue_family[i]);
 
-        barriers[i] = (VkImageMemoryBarrier){
+        if (!external && frame->layout[i] == layout)
+            continue;
+        barriers[count++] = (VkImageMemoryBarrier){
             .sType               = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-            .dstAccessMask       = access_for(batch),
+            .dstAccessMask       = access,
             .oldLayout           = frame->layout[i],
-            .newLayout           = layout_for(batch),
+            .newLayout           = layout,
             .srcQueueFamilyIndex = external ? frame->queue_family[i] : VK_QUEUE_FAMILY_IGNORED,
             .dstQueueFamilyIndex =
                 external ? vk->queues[batch->queue].family : VK_QUEUE_FAMILY_IGNORED,
@@ -76,45 +118,151 @@ void ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, VkCommandBuff
             .subresourceRange = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1 },
         };
     }
-    vk->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                           VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, nb_images,
-                           barriers);
-
-    for (int i = 0; i < batch->image.nb_planes; i++) {
-        const GPUImagePlane *p         = &batch->image.planes[i];
-        const int shared               = nb_images < batch->image.nb_planes;
-        const VkBufferImageCopy region = {
-            .bufferOffset     = p->offset,
-            .bufferRowLength  = p->stride / p->step,
-            .imageSubresource = { shared ? VK_IMAGE_ASPECT_PLANE_0_BIT << i
-                                         : VK_IMAGE_ASPECT_COLOR_BIT,
-                                  0, 0, 1 },
-            .imageOffset = { (int32_t)p->x, (int32_t)p->y },
-            .imageExtent = { p->width, p->height, 1 },
-        };
-
-        if (batch->queue == GPU_UPLOAD)
-            vk->CmdCopyImageToBuffer(commands, frame->img[shared ? 0 : i], layout_for(batch),
-                                     buffer, 1, &region);
-        else
-            vk->CmdCopyBufferToImage(commands, buffer, frame->img[shared ? 0 : i],
-                                     layout_for(batch), 1, &region);
-    }
+    if (count)
+        vk->CmdPipelineBarrier(b->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stage, 0, 0, NULL,
+                               0, NULL, count, barriers);
+    b->layout = layout;
+    b->access = access;
 }
 
-void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted)
+static int copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer)
 {
-    AVHWFramesContext *frames = (AVHWFramesContext *)batch->image.frame->hw_frames_ctx->data;
-    AVVkFrame *frame          = (AVVkFrame *)batch->image.frame->data[0];
+    const int exports       = batch->image.exports;
+    const VulkanBatch *b    = batch->priv;
+    const Vulkan *vk        = dev->priv;
+    const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-    for (int i = 0; submitted && i < count_images(frame); i++) {
-        frame->sem_value[i]++;
-        frame->layout[i] = layout_for(batch);
-        frame->access[i] = access_for(batch);
-        if (is_external(frame->queue_family[i]))
-            frame->queue_family[i] = VK_QUEUE_FAMILY_IGNORED;
+    if (!(settings_of(batch)->usage &
+          (exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT))) {
+        av_log(dev->log, AV_LOG_ERROR, "The Vulkan frames were created without transfer usage.\n");
+        return AVERROR(EINVAL);
     }
-    ((const AVVulkanFramesContext *)frames->hwctx)->unlock_frame(frames, frame);
+    prepare_images(vk, batch,
+                   exports ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+                           : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                   TRANSFER, exports ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT);
+
+    ff_gpu_vk_barrier(vk, b, SHADER | TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, TRANSFER, any);
+    for (int i = 0; i < batch->image.nb_planes; i++) {
+        const GPUImagePlane *p   = &batch->image.planes[i];
+        VkBufferImageCopy region = {
+            .bufferOffset                = p->offset,
+            .bufferRowLength             = p->stride / p->step,
+            .imageSubresource.layerCount = 1,
+            .imageOffset                 = { (int32_t)p->x, (int32_t)p->y },
+            .imageExtent                 = { p->width, p->height, 1 },
+        };
+        VkImage image = image_of(batch, i, &region.imageSubresource.aspectMask);
+
+        if (exports)
+            vk->CmdCopyBufferToImage(b->commands, buffer, image, b->layout, 1, &region);
+        else
+            vk->CmdCopyImageToBuffer(b->commands, image, b->layout, buffer, 1, &region);
+    }
+    ff_gpu_vk_barrier(vk, b, TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, SHADER, any);
+    return 0;
+}
+
+static VkFormat view_format(const GPUImagePlane *plane)
+{
+    return plane->step == 1   ? VK_FORMAT_R8_UINT
+           : plane->step == 2 ? VK_FORMAT_R16_UINT
+                              : VK_FORMAT_R32_UINT;
+}
+
+static VkImageUsageFlags view_usage(const GPUBatch *batch)
+{
+    return batch->image.exports ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
+}
+
+static int suits_mover(const GPUDevice *dev, const GPUBatch *batch)
+{
+    const AVVulkanFramesContext *settings = settings_of(batch);
+    const Vulkan *vk                      = dev->priv;
+
+    if (frame_of(batch)->tiling != VK_IMAGE_TILING_OPTIMAL ||
+        !(settings->usage & view_usage(batch)) ||
+        !(settings->img_flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT))
+        return 0;
+    for (const VkBaseInStructure *next = settings->create_pnext; next; next = next->pNext)
+        if (next->sType == VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO)
+            return 0;
+    for (const GPUImagePlane *p = batch->image.planes;
+         p < batch->image.planes + batch->image.nb_planes; p++) {
+        VkFormatProperties format;
+
+        vk->GetPhysicalDeviceFormatProperties(vk->physical[dev->index], view_format(p), &format);
+        if (p->step > 4 || !(format.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT))
+            return 0;
+    }
+    return 1;
+}
+
+static int create_view(GPUDevice *dev, const GPUBatch *batch, int plane, VkImageView *view)
+{
+    const VkImageViewUsageCreateInfo usage = { VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                               .usage = view_usage(batch) };
+    VkImageViewCreateInfo info             = {
+                    .sType            = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                    .pNext            = &usage,
+                    .viewType         = VK_IMAGE_VIEW_TYPE_2D,
+                    .format           = view_format(&batch->image.planes[plane]),
+                    .subresourceRange = { .levelCount = 1, .layerCount = 1 },
+    };
+
+    info.image = image_of(batch, plane, &info.subresourceRange.aspectMask);
+    return VK_CALL(dev, CreateImageView, ((Vulkan *)dev->priv)->device, &info, NULL, view);
+}
+
+static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)
+{
+    const GPUAllocation *buffer          = batch->commands[index].bindings[0];
+    const GPUAllocation *const buffers[] = { buffer, buffer, buffer, buffer, buffer, buffer };
+    const GPUImageCopy *copy             = &batch->image;
+    const Vulkan *vk                     = dev->priv;
+    VulkanBatch *b                       = batch->priv;
+    ImageParams params                   = { { 0 } };
+    VkDescriptorImageInfo images[4];
+    VkWriteDescriptorSet write = {
+        .sType           = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstBinding      = copy->exports ? BINDING_STORAGE : BINDING_SAMPLED,
+        .descriptorCount = 4,
+        .descriptorType =
+            copy->exports ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+        .pImageInfo = images,
+    };
+    size_t columns = 0;
+    int ret;
+
+    for (int i = 0; i < copy->nb_planes; i++) {
+        const GPUImagePlane *p = &copy->planes[i];
+
+        if ((ret = create_view(dev, batch, i, &b->views[i])) < 0)
+            return ret;
+        params.planes[i] =
+            (PlaneParams){ p->x, p->y, p->width, p->height, p->step, p->stride, p->offset };
+        columns = FFMAX(columns, copy->exports ? p->width : (p->width * p->step + 3) / 4);
+    }
+    for (int i = 0; i < 4; i++)
+        images[i] = (VkDescriptorImageInfo){ .imageView   = b->views[i < copy->nb_planes ? i : 0],
+                                             .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
+
+    prepare_images(vk, batch, VK_IMAGE_LAYOUT_GENERAL, SHADER,
+                   copy->exports ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_SHADER_READ_BIT);
+    if ((ret = ff_gpu_vk_bind(dev, batch, index, buffers, &write)) < 0)
+        return ret;
+    ff_gpu_vk_dispatch(vk, b, &params, (columns + TILE_SIZE - 1) / TILE_SIZE,
+                       (copy->planes->height + TILE_SIZE - 1) / TILE_SIZE, copy->nb_planes);
+    return 0;
+}
+
+int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index)
+{
+    const GPUCommand *command = &batch->commands[index];
+
+    return command->program && suits_mover(dev, batch)
+               ? copy_by_mover(dev, batch, index)
+               : copy_by_driver(dev, batch, ff_gpu_vk_buffer(command->bindings[0]));
 }
 
 #endif

@@ -1,17 +1,12 @@
 /* Batches as Vulkan command buffers, ordered by a timeline semaphore per queue.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <string.h>
+
 #include "libavutil/error.h"
+#include "libavutil/macros.h"
 #include "libavutil/mem.h"
 #include "vulkan.h"
-
-typedef struct VulkanBatch {
-    VkCommandPool pool;
-    VkCommandBuffer commands;
-    VkQueryPool timers; ///< the start of the batch, then the end of each command
-    VkDescriptorPool descriptors;
-    VkDescriptorSet sets[GPU_MAX_COMMANDS]; ///< allocated on first use
-} VulkanBatch;
 
 static int create_batch(GPUDevice *dev, GPUBatch *batch)
 {
@@ -27,13 +22,17 @@ static int create_batch(GPUDevice *dev, GPUBatch *batch)
         .queryType  = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = GPU_MAX_COMMANDS + 1,
     };
-    const VkDescriptorPoolSize size              = { VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                                     GPU_MAX_COMMANDS * GPU_NB_BINDINGS };
+    const uint32_t nb_sets             = batch->queue == GPU_COMPUTE ? GPU_MAX_COMMANDS : 1;
+    const VkDescriptorPoolSize sizes[] = {
+        { VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nb_sets * GPU_NB_BINDINGS },
+        { VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, nb_sets * 4 },
+        { VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, nb_sets * 4 },
+    };
     const VkDescriptorPoolCreateInfo descriptors = {
         .sType         = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets       = GPU_MAX_COMMANDS,
-        .poolSizeCount = 1,
-        .pPoolSizes    = &size,
+        .maxSets       = nb_sets,
+        .poolSizeCount = FF_ARRAY_ELEMS(sizes),
+        .pPoolSizes    = sizes,
     };
     VkCommandBufferAllocateInfo commands = {
         .sType              = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -50,126 +49,36 @@ static int create_batch(GPUDevice *dev, GPUBatch *batch)
     ret = VK_CALL(dev, AllocateCommandBuffers, vk->device, &commands, &b->commands);
     if (ret >= 0 && queue->timed)
         ret = VK_CALL(dev, CreateQueryPool, vk->device, &timers, NULL, &b->timers);
-    if (ret >= 0 && batch->queue == GPU_COMPUTE)
+    if (ret >= 0)
         ret = VK_CALL(dev, CreateDescriptorPool, vk->device, &descriptors, NULL, &b->descriptors);
     return ret;
 }
 
+/** The sets go too: lavapipe reads even those descriptors that a kernel does not use. */
+static void free_views(const Vulkan *vk, VulkanBatch *b)
+{
+    if (*b->views) {
+        vk->ResetDescriptorPool(vk->device, b->descriptors, 0);
+        memset(b->sets, 0, sizeof(b->sets));
+    }
+    for (int i = 0; i < 4 && b->views[i]; i++) {
+        vk->DestroyImageView(vk->device, b->views[i], NULL);
+        b->views[i] = VK_NULL_HANDLE;
+    }
+}
+
 void ff_gpu_vk_batch_free(GPUDevice *dev, GPUBatch *batch)
 {
-    const VulkanBatch *b = batch->priv;
-    const Vulkan *vk     = dev->priv;
+    VulkanBatch *b   = batch->priv;
+    const Vulkan *vk = dev->priv;
 
     if (!b)
         return;
+    free_views(vk, b);
     vk->DestroyDescriptorPool(vk->device, b->descriptors, NULL);
     vk->DestroyQueryPool(vk->device, b->timers, NULL);
     vk->DestroyCommandPool(vk->device, b->pool, NULL);
     av_freep(&batch->priv);
-}
-
-static VkBuffer buffer_of(const GPUAllocation *allocation)
-{
-    return ((const VulkanBuffer *)allocation->priv)->buffer;
-}
-
-static void barrier(const Vulkan *vk, const VulkanBatch *b, VkPipelineStageFlags from_stage,
-                    VkAccessFlags from, VkPipelineStageFlags to_stage, VkAccessFlags to)
-{
-    const VkMemoryBarrier memory = { VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, from, to };
-    vk->CmdPipelineBarrier(b->commands, from_stage, to_stage, 0, 1, &memory, 0, NULL, 0, NULL);
-}
-
-static int record_transfer(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command)
-{
-    const VkBufferCopy region = { .size = command->size };
-    const VulkanBatch *b      = batch->priv;
-    const Vulkan *vk          = dev->priv;
-
-    barrier(vk, b, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-            VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    if (CONFIG_VULKAN && batch->image.frame) {
-        ff_gpu_vk_record_image(dev, batch, b->commands, buffer_of(command->bindings[0]));
-        return 0;
-    }
-    vk->CmdCopyBuffer(b->commands, buffer_of(command->bindings[0]), buffer_of(command->bindings[1]),
-                      1, &region);
-    if (batch->queue == GPU_DOWNLOAD)
-        barrier(vk, b, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,
-                VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-    /* Also before a download, or lines left dirty by the buffer's last user could overwrite it. */
-    return ff_gpu_vk_sync_mapping(dev, command->bindings[batch->queue == GPU_DOWNLOAD], 1);
-}
-
-static int record_run(GPUDevice *dev, VulkanBatch *b, const GPUCommand *command,
-                      VkDescriptorSet *set)
-{
-    const Vulkan *vk                           = dev->priv;
-    const VkDescriptorSetAllocateInfo set_info = {
-        .sType              = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool     = b->descriptors,
-        .descriptorSetCount = 1,
-        .pSetLayouts        = &vk->set_layout,
-    };
-    VkDescriptorBufferInfo buffers[GPU_NB_BINDINGS];
-    VkWriteDescriptorSet write = {
-        .sType           = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .descriptorCount = GPU_NB_BINDINGS,
-        .descriptorType  = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        .pBufferInfo     = buffers,
-    };
-    int ret;
-
-    if (!*set && (ret = VK_CALL(dev, AllocateDescriptorSets, vk->device, &set_info, set)) < 0)
-        return ret;
-    for (int i = 0; i < GPU_NB_BINDINGS; i++)
-        buffers[i] = (VkDescriptorBufferInfo){ buffer_of(command->bindings[i]), 0, VK_WHOLE_SIZE };
-    write.dstSet = *set;
-    vk->UpdateDescriptorSets(vk->device, 1, &write, 0, NULL);
-
-    barrier(vk, b, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT,
-            VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-            VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
-    vk->CmdBindPipeline(b->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                        ((const VulkanProgram *)command->program)->pipeline);
-    vk->CmdBindDescriptorSets(b->commands, VK_PIPELINE_BIND_POINT_COMPUTE, vk->pipeline_layout, 0,
-                              1, set, 0, NULL);
-    vk->CmdPushConstants(b->commands, vk->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                         sizeof(command->params), command->params);
-    vk->CmdDispatch(b->commands, command->groups[0], command->groups[1], 1);
-    return 0;
-}
-
-static void record_time(const Vulkan *vk, const VulkanBatch *b, int index)
-{
-    if (b->timers)
-        vk->CmdWriteTimestamp(b->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, b->timers, index);
-}
-
-static int record(GPUDevice *dev, GPUBatch *batch)
-{
-    const VkCommandBufferBeginInfo begin = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
-    };
-    const Vulkan *vk = dev->priv;
-    VulkanBatch *b   = batch->priv;
-    int ret;
-
-    if ((ret = VK_CALL(dev, ResetCommandPool, vk->device, b->pool, 0)) < 0 ||
-        (ret = VK_CALL(dev, BeginCommandBuffer, b->commands, &begin)) < 0)
-        return ret;
-    if (b->timers)
-        vk->ResetQueryPool(vk->device, b->timers, 0, batch->nb_commands + 1);
-    record_time(vk, b, 0);
-    for (int i = 0; i < batch->nb_commands; i++) {
-        ret = batch->queue == GPU_COMPUTE ? record_run(dev, b, &batch->commands[i], &b->sets[i])
-                                          : record_transfer(dev, batch, &batch->commands[i]);
-        if (ret < 0)
-            return ret;
-        record_time(vk, b, i + 1);
-    }
-    return VK_CALL(dev, EndCommandBuffer, b->commands);
 }
 
 static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
@@ -215,11 +124,11 @@ int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
     for (int i = 0; i < GPU_NB_QUEUES; i++)
         if (batch->after[i])
             ff_gpu_vk_add_semaphore(&sync.wait, vk->queues[i].timeline, batch->after[i]->serial);
-    if (CONFIG_VULKAN && batch->image.frame && (ret = ff_gpu_vk_begin_image(dev, batch, &sync)) < 0)
-        return ret;
+    if (CONFIG_VULKAN && batch->image.frame)
+        ff_gpu_vk_begin_image(batch, &sync);
     ff_gpu_vk_add_semaphore(&sync.signal, vk->queues[batch->queue].timeline, batch->serial);
 
-    if ((ret = record(dev, batch)) >= 0)
+    if ((ret = ff_gpu_vk_record(dev, batch)) >= 0)
         ret = submit(dev, batch, &sync);
     if (CONFIG_VULKAN && batch->image.frame)
         ff_gpu_vk_end_image(batch, ret >= 0);
@@ -233,6 +142,9 @@ int ff_gpu_vk_poll(GPUDevice *dev, const GPUBatch *batch)
     int ret = VK_CALL(dev, GetSemaphoreCounterValue, vk->device, vk->queues[batch->queue].timeline,
                       &reached);
 
+    /* A lost device's semaphores may read as signalled for ever, with no error. */
+    if (ret >= 0 && reached == UINT64_MAX)
+        ret = ff_gpu_vk_check(dev, "vkGetSemaphoreCounterValue", VK_ERROR_DEVICE_LOST);
     return ret < 0 ? ret : reached >= batch->serial;
 }
 
@@ -269,8 +181,10 @@ static int read_times(GPUDevice *dev, GPUBatch *batch)
 
 int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch)
 {
-    const VulkanBatch *b = batch->priv;
-    int ret              = b->timers ? read_times(dev, batch) : 0;
+    VulkanBatch *b = batch->priv;
+    int ret        = b->timers ? read_times(dev, batch) : 0;
+
+    free_views(dev->priv, b);
 
     if (ret >= 0 && batch->queue == GPU_DOWNLOAD && !batch->image.frame)
         ret = ff_gpu_vk_sync_mapping(dev, batch->commands->bindings[1], 0);

@@ -31,10 +31,15 @@
     F(BeginCommandBuffer) F(EndCommandBuffer) F(CmdPipelineBarrier) F(CmdCopyBuffer)               \
     F(CmdBindPipeline) F(CmdBindDescriptorSets) F(CmdPushConstants) F(CmdDispatch)                 \
     F(CreateQueryPool) F(DestroyQueryPool) F(ResetQueryPool) F(GetQueryPoolResults)                \
-    F(CmdWriteTimestamp) F(CmdCopyImageToBuffer) F(CmdCopyBufferToImage)
+    F(CmdWriteTimestamp) F(CmdCopyImageToBuffer) F(CmdCopyBufferToImage)                           \
+    F(GetPhysicalDeviceFeatures) F(GetPhysicalDeviceFormatProperties)                              \
+    F(CreateImageView) F(DestroyImageView) F(ResetDescriptorPool)
 /* clang-format on */
 
 #define MAX_FAMILIES 16
+/** Four images each, after the buffers. Only the movers use them. */
+#define BINDING_SAMPLED GPU_NB_BINDINGS
+#define BINDING_STORAGE (GPU_NB_BINDINGS + 1)
 /** One for each queue, and for each image of a frame. */
 #define MAX_SEMAPHORES (GPU_NB_QUEUES + 4)
 
@@ -57,6 +62,7 @@ typedef struct Vulkan {
     VkDevice device;
     uint32_t adopted_queues[MAX_FAMILIES]; ///< how many of each family an adopted device has
     VkDeviceQueueCreateFlags queue_flags;
+    VkPhysicalDeviceFeatures features; ///< those that are enabled
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VulkanQueue queues[GPU_NB_QUEUES];
@@ -76,6 +82,17 @@ typedef struct VulkanBuffer {
 typedef struct VulkanProgram {
     VkPipeline pipeline;
 } VulkanProgram;
+
+typedef struct VulkanBatch {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkQueryPool timers; ///< the start of the batch, then the end of each command
+    VkDescriptorPool descriptors;
+    VkDescriptorSet sets[GPU_MAX_COMMANDS]; ///< allocated on first use
+    VkImageView views[4];                   ///< of the planes of its image
+    VkImageLayout layout;                   ///< in which it leaves that
+    VkAccessFlags access;
+} VulkanBatch;
 
 typedef struct VulkanSemaphores {
     VkSemaphore handles[MAX_SEMAPHORES];
@@ -114,12 +131,33 @@ int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanc
 /** Take or give back the sole use of a queue. */
 void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue, int lock);
 
-/* adopted.c, only with CONFIG_VULKAN. */
+static inline VkBuffer ff_gpu_vk_buffer(const GPUAllocation *allocation)
+{
+    return ((const VulkanBuffer *)allocation->priv)->buffer;
+}
+
+extern const AVGPUKernel ff_gpu_vk_shaders[GPU_NB_MOVERS];
+
+/* commands.c */
+
+void ff_gpu_vk_barrier(const Vulkan *vk, const VulkanBatch *b, VkPipelineStageFlags from_stage,
+                       VkAccessFlags from, VkPipelineStageFlags to_stage, VkAccessFlags to);
+/** Bind the program of a batch's command, with a set that holds the buffers. */
+int ff_gpu_vk_bind(GPUDevice *dev, const GPUBatch *batch, int index,
+                   const GPUAllocation *const buffers[GPU_NB_BINDINGS],
+                   VkWriteDescriptorSet *images);
+/** @param params AV_GPU_MAX_PARAMS bytes */
+void ff_gpu_vk_dispatch(const Vulkan *vk, const VulkanBatch *b, const void *params, uint32_t x,
+                        uint32_t y, uint32_t z);
+/** Fill the batch's command buffer. */
+int ff_gpu_vk_record(GPUDevice *dev, GPUBatch *batch);
+
+/* adopted.c and image.c, only with CONFIG_VULKAN. */
+
 void ff_gpu_vk_lock_adopted(GPUDevice *dev, const VulkanQueue *queue, int lock);
 /** Lock the batch's hardware frame, and add its semaphores. */
-int ff_gpu_vk_begin_image(GPUDevice *dev, const GPUBatch *batch, VulkanSync *sync);
-void ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, VkCommandBuffer commands,
-                            VkBuffer buffer);
+void ff_gpu_vk_begin_image(const GPUBatch *batch, VulkanSync *sync);
+int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index);
 /** Note the frame's new state, and unlock it. */
 void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted);
 

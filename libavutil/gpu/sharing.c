@@ -1,0 +1,190 @@
+/* Opening and releasing contexts, and the list of those that the process shares.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/error.h"
+#include "internal.h"
+
+/* Opening is slow, so it has a lock of its own: users of an open device never wait for it. */
+static AVMutex opening_lock = AV_MUTEX_INITIALIZER;
+static AVMutex list_lock    = AV_MUTEX_INITIALIZER;
+static AVGPUContext *shared_contexts;
+static int keepers;
+
+static int is_same_device(const GPUDevice *a, const GPUDevice *b)
+{
+    if (a->host || b->host)
+        return a->host && b->host && a->host->data == b->host->data;
+    return a->backend == b->backend && a->index == b->index;
+}
+
+/** Find a shared context by dev, or by spelling if dev is NULL, and add a reference. */
+static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
+{
+    AVGPUContext *ctx;
+
+    ff_mutex_lock(&list_lock);
+    for (ctx = shared_contexts; ctx; ctx = ctx->next) {
+        if (!atomic_load(&ctx->failed) &&
+            (dev ? is_same_device(ctx->device, dev)
+                 : av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL)) {
+            ctx->users++;
+            break;
+        }
+    }
+    ff_mutex_unlock(&list_lock);
+    return ctx;
+}
+
+/** Keep the contexts that should be kept, and let go of the others. */
+static void update_kept(void)
+{
+    ff_mutex_lock(&list_lock);
+    for (AVGPUContext *ctx = shared_contexts; ctx;) {
+        const int wanted = keepers > 0 && !atomic_load(&ctx->failed);
+
+        if (ctx->kept == wanted) {
+            ctx = ctx->next;
+        } else if ((ctx->kept = wanted)) {
+            ctx->users++;
+        } else {
+            ff_mutex_unlock(&list_lock);
+            av_gpu_unref(&ctx);
+            ff_mutex_lock(&list_lock);
+            ctx = shared_contexts;
+        }
+    }
+    ff_mutex_unlock(&list_lock);
+}
+
+/** Like ff_gpu_context_create(), but through the list. */
+static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *settings,
+                 int *driver_failed, void *log)
+{
+    int ret;
+
+    if ((*pctx = find_shared(NULL, dev))) {
+        ff_gpu_device_free(&dev);
+        return 0;
+    }
+    update_kept(); /* a failed context may hold the memory that its successor needs */
+    if ((ret = ff_gpu_context_create(pctx, dev, settings, driver_failed, log)) < 0)
+        return ret;
+    ff_mutex_lock(&list_lock);
+    (*pctx)->next   = shared_contexts;
+    shared_contexts = *pctx;
+    ff_mutex_unlock(&list_lock);
+    update_kept();
+    return 0;
+}
+
+/** Open the best device that the spelling allows and whose driver starts. */
+static int open_best(AVGPUContext **pctx, const GPUSettings *settings, int shared,
+                     const GPUBroken *broken, void *log)
+{
+    int driver_failed = 0, ret;
+    GPUBroken tried;
+    GPUDevice *dev;
+
+    if ((ret = ff_gpu_device_choose(&dev, settings->device, broken, log)) < 0)
+        return ret;
+    tried = (GPUBroken){ dev->backend, dev->index, broken };
+    ret   = (shared ? share : ff_gpu_context_create)(pctx, dev, settings, &driver_failed, log);
+    if (!driver_failed || strchr(settings->device, '/'))
+        return ret;
+    av_log(log, AV_LOG_WARNING, "Looking for a device other than %s/%d.\n", tried.backend->name,
+           tried.index);
+    return open_best(pctx, settings, shared, &tried, log);
+}
+
+int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
+{
+    GPUSettings settings;
+    int ret;
+
+    *pctx = NULL;
+    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0)
+        return ret;
+    ff_mutex_lock(&opening_lock);
+    ret = open_best(pctx, &settings, 0, NULL, log_ctx);
+    ff_mutex_unlock(&opening_lock);
+    return ret;
+}
+
+int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
+{
+    GPUSettings settings;
+    int ret;
+
+    *pctx = NULL;
+    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0)
+        return ret;
+    if ((*pctx = find_shared(settings.device, NULL)))
+        return 0;
+    ff_mutex_lock(&opening_lock);
+    if (!(*pctx = find_shared(settings.device, NULL)) &&
+        (ret = open_best(pctx, &settings, 1, NULL, log_ctx)) >= 0) {
+        /* A failure here only costs another probe. */
+        ff_mutex_lock(&list_lock);
+        av_dict_set(&(*pctx)->spellings, settings.device, "", 0);
+        ff_mutex_unlock(&list_lock);
+    }
+    ff_mutex_unlock(&opening_lock);
+    return ret;
+}
+
+int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
+                        void *log_ctx)
+{
+    int driver_failed, ret;
+    GPUSettings settings;
+    GPUDevice *dev;
+
+    *pctx = NULL;
+    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0 ||
+        (ret = ff_gpu_device_adopt(&dev, device, log_ctx)) < 0)
+        return ret;
+    ff_mutex_lock(&opening_lock);
+    ret = share(pctx, dev, &settings, &driver_failed, log_ctx);
+    ff_mutex_unlock(&opening_lock);
+    return ret;
+}
+
+void av_gpu_keep_shared(int keep)
+{
+    ff_mutex_lock(&list_lock);
+    keepers += keep ? 1 : -(keepers > 0);
+    ff_mutex_unlock(&list_lock);
+    update_kept();
+}
+
+AVGPUContext *av_gpu_ref(AVGPUContext *ctx)
+{
+    ff_mutex_lock(&list_lock);
+    ctx->users++;
+    ff_mutex_unlock(&list_lock);
+    return ctx;
+}
+
+void av_gpu_unref(AVGPUContext **pctx)
+{
+    AVGPUContext *ctx = *pctx;
+    int last;
+
+    if (!ctx)
+        return;
+    *pctx = NULL;
+
+    ff_mutex_lock(&list_lock);
+    last = !--ctx->users;
+    for (AVGPUContext **link = &shared_contexts; last && *link; link = &(*link)->next) {
+        if (*link == ctx) {
+            *link = ctx->next;
+            break;
+        }
+    }
+    ff_mutex_unlock(&list_lock);
+    if (last)
+        ff_gpu_context_close(ctx);
+}
