@@ -226,65 +226,56 @@ static void close_open_job(GPUQueues *qs, uint64_t needed_serial)
     }
 }
 
-static int hold(GPUJob *job, const AVBufferRef *ref)
+/** Take a reference over, unless the job has one to that buffer. */
+static void hold(GPUJob *job, AVBufferRef **ref)
 {
-    GPUBuffer *buf = ff_gpu_buffer(ref);
+    GPUBuffer *buf = ff_gpu_buffer(*ref);
 
-    if (buf->used[job->batch.queue] == job->batch.serial)
-        return 0;
-    if (!(job->refs[job->nb_refs] = av_buffer_ref(ref)))
-        return AVERROR(ENOMEM);
-    job->nb_refs++;
-    buf->used[job->batch.queue] = job->batch.serial;
-    return 0;
+    if (buf->used[job->batch.queue] != job->batch.serial) {
+        buf->used[job->batch.queue] = job->batch.serial;
+        FFSWAP(AVBufferRef *, job->refs[job->nb_refs], *ref);
+        job->nb_refs++;
+    }
 }
 
-/** Reads come after the last write, and writes after every use. */
-static int record(GPUJob *job, const GPUWork *work)
+/** Reads come after the last write, and writes after every use. @param refs inputs, then outputs */
+static void record(GPUJob *job, const GPUWork *work, AVBufferRef **refs)
 {
-    int ret = 0;
-
-    for (int i = 0; i < work->nb_inputs && ret >= 0; i++) {
-        const uint64_t written = ff_gpu_buffer(work->inputs[i])->written;
+    for (int i = 0; i < work->nb_inputs; i++) {
+        const uint64_t written = ff_gpu_buffer(*refs)->written;
         uint64_t *after        = &job->after[FENCE_QUEUE(written)];
 
         *after = FFMAX(*after, FENCE_SERIAL(written));
-        ret    = hold(job, work->inputs[i]);
+        hold(job, refs++);
     }
-    for (int i = 0; i < work->nb_outputs && ret >= 0; i++) {
-        GPUBuffer *buf = ff_gpu_buffer(work->outputs[i]);
+    for (int i = 0; i < work->nb_outputs; i++) {
+        GPUBuffer *buf = ff_gpu_buffer(*refs);
 
         for (int q = 0; q < GPU_NB_QUEUES; q++)
             job->after[q] = FFMAX(job->after[q], buf->used[q]);
         buf->written = FENCE(work->queue, job->batch.serial);
-        ret          = hold(job, work->outputs[i]);
+        hold(job, refs++);
     }
     job->batch.commands[job->batch.nb_commands++] = work->command;
     if (work->image)
         FFSWAP(GPUImageCopy, job->batch.image, *work->image);
     if (work->fence)
         *work->fence = FENCE(work->queue, job->batch.serial);
-    return ret;
 }
 
-int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
+static int line_up(AVGPUContext *ctx, const GPUWork *work, AVBufferRef **refs, void **gate)
 {
     GPUQueues *qs = ctx->queues;
     GPUJob *job;
-    int ret;
 
-    ff_mutex_lock(&qs->lock);
-    if ((ret = qs->error) < 0)
-        goto end;
+    if (qs->error)
+        return qs->error;
     if (work->image && qs->open && qs->open->batch.image.frame)
         close_open_job(qs, UINT64_MAX);
     job = work->queue == GPU_COMPUTE && qs->open ? qs->open : new_job(qs, work->queue);
-    if (!job) {
-        ret = AVERROR(ENOMEM);
-        goto end;
-    }
-    /* Later work would wait for the job's serial, so a job that cannot run fails the context. */
-    note_result(ctx, record(job, work));
+    if (!job)
+        return AVERROR(ENOMEM);
+    record(job, work, refs);
 
     if (work->queue == GPU_COMPUTE) {
         qs->open = job;
@@ -299,9 +290,28 @@ int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
     }
     if (!gate)
         advance_lines(ctx);
-    ret = qs->error;
-end:
-    ff_mutex_unlock(&qs->lock);
+    return qs->error;
+}
+
+int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
+{
+    AVBufferRef *refs[GPU_NB_BINDINGS] = { NULL };
+    const int count                    = work->nb_inputs + work->nb_outputs;
+    int ret                            = 0;
+
+    /* First, since later work waits for a job's serial: once that is given out, nothing may fail.
+     */
+    for (int i = 0; i < count && ret >= 0; i++)
+        if (!(refs[i] = av_buffer_ref(i < work->nb_inputs ? work->inputs[i]
+                                                          : work->outputs[i - work->nb_inputs])))
+            ret = AVERROR(ENOMEM);
+    if (ret >= 0) {
+        ff_mutex_lock(&ctx->queues->lock);
+        ret = line_up(ctx, work, refs, gate);
+        ff_mutex_unlock(&ctx->queues->lock);
+    }
+    for (int i = 0; i < count; i++)
+        av_buffer_unref(&refs[i]);
     return ret;
 }
 

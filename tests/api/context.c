@@ -91,8 +91,13 @@ static void test_precompile(void)
     for (const AVGPUKernel *const *kernel = ff_gpu_kernels; *kernel; kernel++)
         programs += (*kernel)->nb_variants;
     CHECK(av_dict_set(&options, "precompile", "1", 0) >= 0);
-    CHECK(av_gpu_open(&gpu, options, NULL) >= 0 && av_gpu_register(gpu, ff_gpu_kernels) >= 0);
-    CHECK(built(gpu) == programs);
+    CHECK(av_gpu_open(&gpu, options, NULL) >= 0);
+    programs += built(gpu); /* the context's own */
+    CHECK(av_gpu_register(gpu, ff_gpu_kernels) >= 0 && built(gpu) == programs);
+    av_gpu_unref(&gpu);
+
+    CHECK(av_gpu_open(&gpu, NULL, NULL) >= 0 && av_gpu_register(gpu, ff_gpu_kernels) >= 0);
+    CHECK(av_gpu_compile_all(gpu) >= 0 && built(gpu) == programs);
     av_gpu_unref(&gpu);
 
     CHECK(av_dict_set(&options, "precompiled", "1", 0) >= 0);
@@ -217,6 +222,51 @@ static void *pass_patterns(void *opaque)
     return NULL;
 }
 
+/** Sizes that a shader can take, and others. Nothing beyond them is touched. */
+static void transfer_parts(AVGPUContext *gpu)
+{
+    static const size_t sizes[] = { 1 << 20, 300000, 299999, 4096, 17, 16, 1 };
+    AVBufferRef *device, *sent[FF_ARRAY_ELEMS(sizes)], *received;
+
+    CHECK(av_gpu_buffer_alloc(gpu, AV_GPU_MEMORY_DEVICE, *sizes, &device) >= 0);
+    CHECK(av_gpu_buffer_alloc(gpu, AV_GPU_MEMORY_PINNED, *sizes, &received) >= 0);
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(sizes); i++) {
+        CHECK(av_gpu_buffer_alloc(gpu, AV_GPU_MEMORY_PINNED, *sizes, &sent[i]) >= 0);
+        for (size_t at = 0; at < *sizes; at++)
+            sent[i]->data[at] = at % 251 + i;
+        CHECK(av_gpu_transfer(device, sent[i], sizes[i]) >= 0);
+    }
+    CHECK(av_gpu_transfer(received, device, *sizes) >= 0);
+    CHECK(av_gpu_wait(gpu, av_gpu_buffer_fence(received)) >= 0);
+    for (size_t at = 0, i = FF_ARRAY_ELEMS(sizes) - 1; at < *sizes; at++) {
+        i -= at == sizes[i];
+        CHECK(received->data[at] == sent[i]->data[at]);
+    }
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(sizes); i++)
+        av_buffer_unref(&sent[i]);
+    av_buffer_unref(&device);
+    av_buffer_unref(&received);
+}
+
+static void test_uploads(void)
+{
+    static const char *const ways[] = { "shader", "copy", "transfer" };
+    AVDictionary *options           = NULL;
+    AVGPUContext *gpu;
+
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(ways); i++) {
+        CHECK(av_dict_set(&options, "upload", ways[i], 0) >= 0);
+        CHECK(av_gpu_open(&gpu, options, NULL) >= 0);
+        transfer_parts(gpu);
+        CHECK(built(gpu) == (is_vulkan(gpu) && !i));
+        pass_patterns(gpu);
+        av_gpu_unref(&gpu);
+    }
+    CHECK(av_dict_set(&options, "upload", "pigeon", 0) >= 0);
+    CHECK(av_gpu_open(&gpu, options, NULL) == AVERROR(EINVAL));
+    av_dict_free(&options);
+}
+
 static void test_ordering(void)
 {
     AVGPUContext *gpu = open_device();
@@ -233,9 +283,13 @@ static void test_ordering(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        { "spellings", test_spellings },         { "keeping", test_keeping },
-        { "precompile", test_precompile },       { "broken-kernel", test_broken_kernel },
-        { "bad-arguments", test_bad_arguments }, { "ordering", test_ordering },
+        { "spellings", test_spellings },
+        { "keeping", test_keeping },
+        { "precompile", test_precompile },
+        { "broken-kernel", test_broken_kernel },
+        { "bad-arguments", test_bad_arguments },
+        { "ordering", test_ordering },
+        { "uploads", test_uploads },
     };
 
     av_log_set_level(AV_LOG_VERBOSE);

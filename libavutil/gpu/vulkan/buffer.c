@@ -58,8 +58,10 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
 
     if (!buf)
         return AVERROR(ENOMEM);
-    if ((ret = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer)) < 0)
+    if ((ret = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer)) < 0) {
+        buf->buffer = VK_NULL_HANDLE;
         return ret;
+    }
     vk->GetBufferMemoryRequirements(vk->device, buf->buffer, &needs);
     if ((type = find_memory_type(vk, allocation->memory, needs.memoryTypeBits)) < 0)
         return AVERROR(ENOSYS);
@@ -67,8 +69,11 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
     memory.allocationSize  = needs.size;
     memory.memoryTypeIndex = type;
 
-    if ((ret = TRY(dev, AllocateMemory, vk->device, &memory, NULL, &buf->memory)) < 0 ||
-        (ret = TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0)) < 0 ||
+    if ((ret = TRY(dev, AllocateMemory, vk->device, &memory, NULL, &buf->memory)) < 0) {
+        buf->memory = VK_NULL_HANDLE;
+        return ret;
+    }
+    if ((ret = TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0)) < 0 ||
         on_device)
         return ret;
     return TRY(dev, MapMemory, vk->device, buf->memory, 0, VK_WHOLE_SIZE, 0,

@@ -118,7 +118,9 @@ static int create_device(GPUDevice *dev)
             .queueCount       = queues_wanted[vk->families[i]],
             .pQueuePriorities = priorities,
         };
-    return VK_CALL(dev, CreateDevice, vk->physical[dev->index], &info, NULL, &vk->device);
+    if ((ret = VK_CALL(dev, CreateDevice, vk->physical[dev->index], &info, NULL, &vk->device)) < 0)
+        vk->device = VK_NULL_HANDLE;
+    return ret;
 }
 
 static int create_timelines(GPUDevice *dev)
@@ -150,7 +152,7 @@ static int create_timelines(GPUDevice *dev)
                     queue->family, queue->index);
         if (role == GPU_UPLOAD && dev->upload == GPU_UPLOAD_SHADER)
             av_strlcat(dev->queues, " by a shader", sizeof(dev->queues));
-        ret = VK_CALL(dev, CreateSemaphore, vk->device, &info, NULL, &queue->timeline);
+        ret = VK_CREATE(dev, CreateSemaphore, &info, &queue->timeline);
     }
     return ret;
 }
@@ -192,10 +194,9 @@ static int create_layouts(GPUDevice *dev)
     for (int i = 0; i < GPU_NB_BINDINGS; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){ i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
                                                       VK_SHADER_STAGE_COMPUTE_BIT };
-    if ((ret = VK_CALL(dev, CreateDescriptorSetLayout, vk->device, &set, NULL, &vk->set_layout)) <
-        0)
+    if ((ret = VK_CREATE(dev, CreateDescriptorSetLayout, &set, &vk->set_layout)) < 0)
         return ret;
-    return VK_CALL(dev, CreatePipelineLayout, vk->device, &pipeline, NULL, &vk->pipeline_layout);
+    return VK_CREATE(dev, CreatePipelineLayout, &pipeline, &vk->pipeline_layout);
 }
 
 static void read_properties(GPUDevice *dev)

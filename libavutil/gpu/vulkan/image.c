@@ -211,7 +211,7 @@ static int create_view(GPUDevice *dev, const GPUBatch *batch, int plane, VkImage
     };
 
     info.image = image_of(batch, plane, &info.subresourceRange.aspectMask);
-    return VK_CALL(dev, CreateImageView, ((Vulkan *)dev->priv)->device, &info, NULL, view);
+    return VK_CREATE(dev, CreateImageView, &info, view);
 }
 
 static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)

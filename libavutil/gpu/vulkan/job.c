@@ -43,14 +43,14 @@ static int create_batch(GPUDevice *dev, GPUBatch *batch)
 
     if (!b)
         return AVERROR(ENOMEM);
-    if ((ret = VK_CALL(dev, CreateCommandPool, vk->device, &pool, NULL, &b->pool)) < 0)
+    if ((ret = VK_CREATE(dev, CreateCommandPool, &pool, &b->pool)) < 0)
         return ret;
     commands.commandPool = b->pool;
     ret = VK_CALL(dev, AllocateCommandBuffers, vk->device, &commands, &b->commands);
     if (ret >= 0 && queue->timed)
-        ret = VK_CALL(dev, CreateQueryPool, vk->device, &timers, NULL, &b->timers);
+        ret = VK_CREATE(dev, CreateQueryPool, &timers, &b->timers);
     if (ret >= 0)
-        ret = VK_CALL(dev, CreateDescriptorPool, vk->device, &descriptors, NULL, &b->descriptors);
+        ret = VK_CREATE(dev, CreateDescriptorPool, &descriptors, &b->descriptors);
     return ret;
 }
 

@@ -88,10 +88,11 @@ static int build_from_spirv(GPUDevice *dev, const AVGPUKernel *kernel, int varia
     if (!(*handle = program = av_mallocz(sizeof(*program))))
         return AVERROR(ENOMEM);
 
-    result = vk->CreateShaderModule(vk->device, &module, NULL, &info.stage.module);
-    if (result == VK_SUCCESS)
-        result = vk->CreatePipelineCache(vk->device, &cache_info, NULL, &cache);
-    if (result == VK_SUCCESS)
+    if ((result = vk->CreateShaderModule(vk->device, &module, NULL, &info.stage.module)))
+        info.stage.module = VK_NULL_HANDLE;
+    else if ((result = vk->CreatePipelineCache(vk->device, &cache_info, NULL, &cache)))
+        cache = VK_NULL_HANDLE;
+    else
         result = vk->CreateComputePipelines(vk->device, cache, 1, &info, NULL, &program->pipeline);
     if (result != VK_SUCCESS)
         av_bprintf(message, "Creating its pipeline failed: %s (%d).", ff_gpu_vk_result_name(result),

@@ -4,6 +4,8 @@
 #ifndef AVUTIL_GPU_VULKAN_VULKAN_H
 #define AVUTIL_GPU_VULKAN_VULKAN_H
 
+#include <string.h>
+
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>
 
@@ -114,6 +116,19 @@ static inline void ff_gpu_vk_add_semaphore(VulkanSemaphores *list, VkSemaphore h
 /** Call a function of dev's that returns a VkResult. Logs a failure, and gives 0 or an AVERROR. */
 #define VK_CALL(dev, function, ...)                                                                \
     ff_gpu_vk_check(dev, "vk" #function, ((Vulkan *)(dev)->priv)->function(__VA_ARGS__))
+
+/** VK_CALL() to make an object of the device. A failure, which leaves anything in *handle, clears
+ * that. */
+#define VK_CREATE(dev, function, info, handle)                                                     \
+    ff_gpu_vk_clear_if(                                                                            \
+        VK_CALL(dev, function, ((Vulkan *)(dev)->priv)->device, info, NULL, handle), handle)
+
+static inline int ff_gpu_vk_clear_if(int error, void *handle)
+{
+    if (error < 0)
+        memset(handle, 0, sizeof(uint64_t)); /* on every platform */
+    return error;
+}
 
 int ff_gpu_vk_check(GPUDevice *dev, const char *function, VkResult result);
 const char *ff_gpu_vk_result_name(VkResult result);
