@@ -75,11 +75,15 @@ typedef struct GPUDevice {
     const AVGPUKernel *movers[GPU_NB_MOVERS]; ///< those that the device can run, else NULL
 } GPUDevice;
 
+/** Vector code on the host relies on this. */
+#define GPU_PINNED_ALIGNMENT 64
+
 typedef struct GPUAllocation {
     enum AVGPUMemory memory;
     size_t size;
     uint8_t *data; ///< of pinned memory; set by the back end
     void *priv;
+    uint8_t *mapped; ///< the back end's, if data had to move up from here to be aligned
 } GPUAllocation;
 
 /** Where a plane lies in its image, in pixels, and in its buffer, in bytes. */

@@ -24,7 +24,8 @@ static int claim(GPUDevice *dev, cl_mem buffer)
                                 : check(dev, "clEnqueueMigrateMemObjects", status);
 }
 
-int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
+/** @param slack bytes beyond the size, by which data can move up to be aligned */
+static int create(GPUDevice *dev, GPUAllocation *allocation, size_t slack)
 {
     const int pinned = allocation->memory == AV_GPU_MEMORY_PINNED;
     const OpenCL *cl = dev->priv;
@@ -32,15 +33,29 @@ int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
 
     allocation->priv =
         cl->CreateBuffer(cl->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
-                         allocation->size, NULL, &status);
+                         allocation->size + slack, NULL, &status);
     if (status != CL_SUCCESS)
         return check(dev, "clCreateBuffer", status);
     if (!pinned)
         return claim(dev, allocation->priv);
-    allocation->data =
+    allocation->mapped =
         cl->EnqueueMapBuffer(cl->mapping, allocation->priv, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                             allocation->size, 0, NULL, NULL, &status);
+                             allocation->size + slack, 0, NULL, NULL, &status);
+    if (status == CL_SUCCESS)
+        allocation->data = allocation->mapped + (-(uintptr_t)allocation->mapped & slack);
     return check(dev, "clEnqueueMapBuffer", status);
+}
+
+int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
+{
+    const int ret = create(dev, allocation, 0);
+
+    /* OpenCL promises no alignment of a mapping, though most drivers give whole pages. */
+    if (ret < 0 || (uintptr_t)allocation->data % GPU_PINNED_ALIGNMENT == 0)
+        return ret;
+    ff_gpu_cl_free(dev, allocation);
+    allocation->data = NULL;
+    return create(dev, allocation, GPU_PINNED_ALIGNMENT - 1);
 }
 
 void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation)
@@ -48,7 +63,7 @@ void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation)
     const OpenCL *cl = dev->priv;
 
     if (allocation->data) {
-        CL_CALL(dev, EnqueueUnmapMemObject, cl->mapping, allocation->priv, allocation->data, 0,
+        CL_CALL(dev, EnqueueUnmapMemObject, cl->mapping, allocation->priv, allocation->mapped, 0,
                 NULL, NULL);
         CL_CALL(dev, Flush, cl->mapping);
     }
