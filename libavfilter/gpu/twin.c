@@ -1,6 +1,8 @@
 /* A twin's activation, and the queue of its output.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <string.h>
+
 #include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
 #include "hardware.h"
@@ -161,6 +163,13 @@ static int activate_join(AVFilterContext *ctx)
     return ret;
 }
 
+/** In FFmpeg 7.1, feedback answers each request by asking its loop again, which would never end. */
+static int is_asking_in_vain(AVFilterLink *inlink)
+{
+    return GPU_HOST < 8 && ff_outlink_frame_wanted(inlink) &&
+           !strcmp(inlink->src->filter->name, "feedback");
+}
+
 int ff_gpu_activate(AVFilterContext *ctx)
 {
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
@@ -181,7 +190,8 @@ int ff_gpu_activate(AVFilterContext *ctx)
         if ((ret = consume(ctx)) < 0)
             return ret;
         if (!ret) {
-            FF_FILTER_FORWARD_WANTED(outlink, inlink);
+            if (!is_asking_in_vain(inlink))
+                FF_FILTER_FORWARD_WANTED(outlink, inlink);
             return FFERROR_NOT_READY;
         }
     }

@@ -4,7 +4,6 @@
 #include "libavfilter/buffersink.h"
 #include "libavutil/crc.h"
 #include "libavutil/intreadwrite.h"
-#include "libavutil/mem.h"
 #include "cases.h"
 
 static uint32_t add_bytes(uint32_t crc, const void *bytes, size_t size)
@@ -53,16 +52,7 @@ static uint32_t add_frame(uint32_t crc, const AVFrame *f, const char *graph)
         if (side->type == AV_FRAME_DATA_A53_CC)
             crc = add_bytes(crc, side->data, side->size);
     }
-    for (int c = 0; c < av_pix_fmt_desc_get(f->format)->nb_components; c++) {
-        const int count   = component_width(f, c) * component_height(f, c);
-        uint32_t *samples = read_component(f, c);
-
-        for (int i = 0; i < count; i++)
-            samples[i] = av_le2ne32(samples[i]);
-        crc = add_bytes(crc, samples, count * sizeof(*samples));
-        av_free(samples);
-    }
-    return crc;
+    return checksum_pixels(crc, f);
 }
 
 uint32_t digest_case(const Case *c)

@@ -5,7 +5,7 @@
 
 #define SHARPEN "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"
 #define SCALE   "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact"
-#define CHAIN   "bwdif_gpu," SCALE "," SHARPEN
+#define CHAIN   DOUBLER "," SCALE "," SHARPEN
 
 static Graph twin, original;
 
@@ -140,8 +140,9 @@ static void test_depth(void)
 
 static void test_commands(void)
 {
-    open_both("bwdif_gpu,sendcmd=c='0.1 convolution_gpu 0bias 30;"
-              "0.22 convolution_gpu 0m 1|1|1|1|1|1|1|1|1;0.3 scale_gpu w 24'," SHARPEN "," SCALE,
+    open_both(DOUBLER ",sendcmd=c='0.1 convolution_gpu 0bias 30;"
+                      "0.22 convolution_gpu 0m 1|1|1|1|1|1|1|1|1;0.3 scale_gpu w 24'," SHARPEN
+                      "," SCALE,
               1);
     push_some(12);
     /* A refused command changes nothing. */
@@ -295,32 +296,51 @@ static AVFrame *extend(const AVFrame *frame, int w, int h)
 }
 
 /** Where libswscale leaves the last samples of an odd size unwritten or wrong, the twin gives what
- * libswscale gives there in a larger picture. */
+ * libswscale gives there in a larger picture. The checksums are of that in FFmpeg 9.0. */
 static void test_ragged_edges(void)
 {
-    static const char *const pairs[][2] = {
-        { "yuv420p", "p010" },    { "yuv420p10", "p010" },  { "yuv420p16", "p016" },
-        { "p010", "nv12" },       { "p210", "nv16" },       { "p010", "gray" },
-        { "nv24", "yuv420p" },    { "yuyv422", "yuv420p" }, { "uyvy422", "yuva420p" },
-        { "uyvy422", "yuv422p" }, { "yuv422p", "yuyv422" }, { "yuv420p", "uyvy422" },
-        { "yuv420p", "nv12" },    { "nv21", "yuv420p" },    { "yuv444p10msble", "yuv444p" },
+    static const struct {
+        const char *from, *to;
+        uint32_t checksum;
+    } pairs[] = {
+        { "yuv420p", "p010", 0x62C850B3 },
+        { "yuv420p10", "p010", 0x86E28D27 },
+        { "yuv420p16", "p016", 0x153A830A },
+        { "p010", "nv12", 0x3E851B55 },
+        { "p210", "nv16", 0xFB2D17F0 },
+        { "p010", "gray", 0xD73E3926 },
+        { "nv24", "yuv420p", 0x2BABA508 },
+        { "yuyv422", "yuv420p", 0x9392C6C1 },
+        { "uyvy422", "yuva420p", 0x8E283F85 },
+        { "uyvy422", "yuv422p", 0x7C0339F8 },
+        { "yuv422p", "yuyv422", 0xD1DD93A0 },
+        { "yuv420p", "uyvy422", 0x2193D648 },
+        { "yuv420p", "nv12", 0xC603C4B1 },
+        { "nv21", "yuv420p", 0xD972DE32 },
+        { "yuv444p10msble", "yuv444p", 0x9D129BFE },
     };
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(pairs); i++) {
-        AVFrame *odd   = make_frame(av_get_pix_fmt(pairs[i][0]), 21, 11, NOISE, i);
-        AVFrame *large = extend(odd, 32, 16);
+        AVFrame *odd, *large;
         char graph[128];
 
-        fprintf(stderr, "%s to %s\n", pairs[i][0], pairs[i][1]);
+        if (GPU_HOST < 8 && strstr(pairs[i].from, "msb"))
+            continue;
+        odd   = make_frame(av_get_pix_fmt(pairs[i].from), 21, 11, NOISE, i);
+        large = extend(odd, 32, 16);
+
+        fprintf(stderr, "%s to %s\n", pairs[i].from, pairs[i].to);
         odd->color_range = large->color_range = AVCOL_RANGE_JPEG;
         snprintf(graph, sizeof(graph), "scale_gpu=flags=neighbor+accurate_rnd+bitexact,format=%s",
-                 pairs[i][1]);
+                 pairs[i].to);
         use_plain_c(1);
         CHECK(graph_open(&original, with_originals(graph), large) >= 0);
         CHECK(graph_push(&original, large) >= 0);
         use_plain_c(0);
         CHECK(graph_open(&twin, graph, odd) >= 0 && graph_push(&twin, odd) >= 0);
-        CHECK_SAME(compare_pixels(twin.sinks[0].frames[0], original.sinks[0].frames[0], 0));
+        if (GPU_HOST >= 9)
+            CHECK_SAME(compare_pixels(twin.sinks[0].frames[0], original.sinks[0].frames[0], 0));
+        CHECK(checksum_pixels(0, twin.sinks[0].frames[0]) == pairs[i].checksum);
         close_both();
         av_frame_free(&odd);
         av_frame_free(&large);

@@ -58,9 +58,11 @@ static void test_surfaces(void)
         surface->crop_top    = 4;
         surface->crop_bottom = 10;
         if (!i) {
-            CHECK(graph_open(&twin, "bwdif_gpu,unsharp_gpu,format=yuv420p", surface) >= 0);
-            CHECK(graph_open(&original, "crop=100:50:6:4,scale,format=yuv420p,bwdif,unsharp",
-                             whole) >= 0);
+            CHECK(graph_open(&twin, DOUBLER ",unsharp_gpu,format=yuv420p", surface) >= 0);
+            CHECK(graph_open(
+                      &original,
+                      with_originals("crop=100:50:6:4,scale,format=yuv420p," DOUBLER ",unsharp"),
+                      whole) >= 0);
         }
         CHECK(graph_push(&twin, surface) >= 0 && graph_push(&original, whole) >= 0);
         av_frame_free(&surface);

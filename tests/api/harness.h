@@ -14,6 +14,13 @@
 #include "libavutil/pixdesc.h"
 #include "check.h"
 
+/** A twin that doubles the frame rate, and whose original is the reference on this host. */
+#if GPU_HOST >= 9
+#define DOUBLER "bwdif_gpu"
+#else
+#define DOUBLER "yadif_gpu=send_field"
+#endif
+
 #define MAX_SINKS  4
 #define MAX_FRAMES 640
 
@@ -76,6 +83,9 @@ int component_width(const AVFrame *frame, int c);
 int component_height(const AVFrame *frame, int c);
 /** Read a component into width * height samples, to be freed with av_free(). */
 uint32_t *read_component(const AVFrame *frame, int c);
+
+/** Add all samples to a CRC. */
+uint32_t checksum_pixels(uint32_t crc, const AVFrame *f);
 
 /* These return NULL, or a description of the first difference that lasts until the next call. */
 

@@ -23,6 +23,18 @@ static void compare_option(const AVOption *a, const AVOption *b)
     CHECK(a->type == AV_OPT_TYPE_CONST || (a->min == b->min && a->max == b->max));
 }
 
+/** The tables are 9.0's everywhere. They take whatever an older original takes by name. */
+static void cover_options(const AVClass *twin, const AVClass *original)
+{
+    for (const AVOption *a, *b = NULL; original && (b = av_opt_next(&original, b));) {
+        fprintf(stderr, " %s", b->name);
+        for (a = NULL;
+             (a = av_opt_next(&twin, a)) && (strcmp(a->name, b->name) != 0 || a->type != b->type);)
+            continue;
+        CHECK(a);
+    }
+}
+
 static void compare_classes(const AVClass *twin, const AVClass *original)
 {
     const AVOption *a = NULL, *b = NULL;
@@ -69,7 +81,10 @@ static void test_tables(void)
         if (!original || original == twin)
             continue;
         fprintf(stderr, "\n%s:", twin->name);
-        compare_classes(twin->priv_class, original->priv_class);
+        if (GPU_HOST >= 9)
+            compare_classes(twin->priv_class, original->priv_class);
+        else
+            cover_options(twin->priv_class, original->priv_class);
         CHECK(!(twin->flags & AVFILTER_FLAG_SUPPORT_TIMELINE) ==
               !(original->flags & AVFILTER_FLAG_SUPPORT_TIMELINE));
         CHECK(!fffilter(twin)->process_command == !fffilter(original)->process_command);

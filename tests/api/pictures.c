@@ -4,6 +4,8 @@
 #include <inttypes.h>
 
 #include "libavfilter/buffersink.h"
+#include "libavutil/bswap.h"
+#include "libavutil/crc.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/intfloat.h"
 #include "libavutil/mem.h"
@@ -120,6 +122,21 @@ AVFrame *scatter_frame(const AVFrame *frame, AVLFG *rng)
                             bytes, rows);
     }
     return copy;
+}
+
+uint32_t checksum_pixels(uint32_t crc, const AVFrame *f)
+{
+    for (int c = 0; c < av_pix_fmt_desc_get(f->format)->nb_components; c++) {
+        const int count   = component_width(f, c) * component_height(f, c);
+        uint32_t *samples = read_component(f, c);
+
+        for (int i = 0; i < count; i++)
+            samples[i] = av_le2ne32(samples[i]);
+        crc = av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), crc, (const uint8_t *)samples,
+                     count * sizeof(*samples));
+        av_free(samples);
+    }
+    return crc;
 }
 
 const char *compare_pixels(const AVFrame *got, const AVFrame *want, int tolerance)

@@ -67,8 +67,8 @@ refusals() {
     must_refuse scale_gpu=n:20 'needs eval=frame'
     must_refuse scale_gpu=1e30:20 "width '1e30' gives"
     must_refuse scale_gpu=20:20:gamma=1 'not support gamma'
-    must_refuse scale_gpu=20:20:flags=unstable 'not support the flag unstable'
-    must_refuse scale_gpu=20:20:sws_backends=c 'not support sws_backends'
+    [ "$host_major" -lt 8 ] || must_refuse scale_gpu=20:20:flags=unstable 'not support the flag unstable'
+    [ "$host_major" -lt 9 ] || must_refuse scale_gpu=20:20:sws_backends=c 'not support sws_backends'
     must_refuse format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p 'not support alphablend'
     must_refuse scale_gpu=in_primaries=bt709:out_primaries=bt2020 'out_primaries.* not convert'
     must_refuse scale_gpu=in_transfer=smpte2084:out_transfer=bt709 'out_transfer.* not convert'

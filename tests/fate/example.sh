@@ -5,6 +5,7 @@
 on_cpu() { $target_exec ./ffmpeg -nostdin -v error -cpuflags 0 -filter_threads 1 "$@"; }
 
 example_filter_file() {
+    CHAIN=$(comparable "$CHAIN")
     on_cpu -f lavfi -i testsrc2=s=320x240:d=1 -vf "$WEAVE" -c:v rawvideo "$scratch/in.nut" || return
     run doc/gpu/examples/filter_file "$scratch/in.nut" "$CHAIN" "$scratch/out.y4m" >"$log" || return
     expect "$log" 'Wrote 24 frames, with up to [1-9][0-9]* held'

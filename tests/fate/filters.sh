@@ -56,8 +56,8 @@ rebuilds() {
     {
         encode_part 352:288
         encode_part 176:144
-        encode_part 176:144,format=yuv422p
-        encode_part 176:144:out_color_matrix=bt709,format=yuv422p
+        encode_part 192:144,format=yuv422p # 7.1 misses a change of format alone
+        encode_part 192:144:out_color_matrix=bt709,format=yuv422p
     } >"$scratch/parts.m2v"
     for graph in "$CHAIN" "yadif_gpu,split[a][b];[a]scale_gpu=64:48:flags=area;[b]scale=32:24:flags=area+accurate_rnd+bitexact"; do
         framecrc -auto_conversion_filters -flags +bitexact -idct simple -i "$scratch/parts.m2v" \
@@ -106,6 +106,14 @@ random_cases() {
         END { print other " cases need a later FFmpeg" >"/dev/stderr"; exit other > NR / 8 }'
 }
 
+# In 7.1 frames have no alpha mode, and the option alone says what they are.
+premultiplied() {
+    [ "$host_major" -lt 8 ] && label=null || label=setparams=alpha_mode=premultiplied
+    raw='-f rawvideo -i tests/data/vsynth1.yuv'
+    framecrc -s 352x288 "$raw" -s 100x60 -pix_fmt yuva420p "$raw" -frames:v 2 \
+        -filter_complex "[1]${label}[b];[0][b]overlay_gpu=20:10:alpha=premultiplied"
+}
+
 # FFmpeg's references hold the name that the test has there.
 as_upstream() {
     test=filter-${test#gpu-*-}
@@ -132,6 +140,10 @@ pixfmts_rows() {
     [ $# -gt 20 ] || fail "too few formats: $*"
     for test; do
         row=$(video_filter "scale,format=$test,${name}_gpu=$arguments" -pix_fmt "$test" -frames:v 1) || return
-        grep -q -x -F "$row" "tests/ref/fate/filter-pixfmts-$name" || fail "no such row: $row"
+        case $host_major:$name:$test in
+        # There libswscale misplaces XYZ rows in vflip's buffer, and the reference shows that.
+        7:vflip:xyz*) [ "$row" = "$(gen=yes && video_filter "scale,format=$test,copy,vflip" -pix_fmt "$test" -frames:v 1)" ] ;;
+        *) grep -q -x -F "$row" "tests/ref/fate/filter-pixfmts-$name" ;;
+        esac || fail "no such row: $row"
     done
 }

@@ -13,7 +13,7 @@ need_hardware() {
 
 # as_on_cpu SIZE FORMAT GRAPH CPU-GRAPH TOTALS [OPTION...]
 as_on_cpu() {
-    size=$1 before="scale=$BITEXACT,format=$2" twins=$3 originals=$4 totals=$5 && shift 5
+    size=$1 before="scale=$BITEXACT,format=$2" twins=$(comparable "$3") originals=$(comparable "$4") totals=$5 && shift 5
     # PoCL has no images of two components, so FFmpeg cannot give it every format.
     # shellcheck disable=SC2086
     filter_pattern "$size" "$before,hwupload,hwdownload,format=${before##*=}" $hardware -noauto_conversion_filters >/dev/null ||
@@ -88,9 +88,9 @@ hardware_mixed() {
     need_hardware
     turn="transpose_$AVGPU_DEVICE=clock"
     # shellcheck disable=SC2086
-    must_filter 256x64 "format=yuv420p,bwdif,hwupload,$turn,hwdownload,format=yuv420p,unsharp" $hardware >"$scratch/want"
+    must_filter 256x64 "format=yuv420p,$(comparable bwdif),hwupload,$turn,hwdownload,format=yuv420p,unsharp" $hardware >"$scratch/want"
     # shellcheck disable=SC2086
-    must_filter 256x64 "format=yuv420p,hwupload,bwdif_gpu,$turn,unsharp_gpu,format=yuv420p" $hardware >"$scratch/got"
+    must_filter 256x64 "format=yuv420p,hwupload,$(comparable bwdif_gpu),$turn,unsharp_gpu,format=yuv420p" $hardware >"$scratch/got"
     cmp "$scratch/got" "$scratch/want" >&2 && expect "$log" 'uploads=0 downloads=20 '
 }
 

@@ -23,8 +23,15 @@ expect() {
     done
 }
 
+host_major=$(cut -d . -f 1 "$base/../RELEASE")
+
 # Before 9.0, some originals give other bytes than their twins must.
-originals_differ() { grep -q '^[78]' "$base/../RELEASE"; }
+originals_differ() { [ "$host_major" -lt 9 ]; }
+
+# comparable GRAPH: there, yadif takes the place of bwdif in a graph that also runs on the CPU.
+comparable() {
+    if originals_differ; then printf '%s\n' "$1" | sed -E 's/bwdif(_gpu)?/yadif\1=1/g'; else printf '%s\n' "$1"; fi
+}
 
 # skip REASON: ends the test without a verdict, which CI does not accept.
 skip() {

@@ -2,11 +2,17 @@
 # function of the scripts in this folder, or of FFmpeg's fate-run.sh.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
+GPU_HOST := $(shell cut -d . -f 1 $(SRC_PATH)/RELEASE)
+
+# FFmpeg's own reference for this is another before 9.0.
+GPU_UNSHARP_10BIT = framecrc -pix_fmt yuv420p10le -flags +bitexact $$EXACT \
+    -lavfi testsrc2=r=2:d=10,scale,format=yuv420p10,unsharp_gpu=11:11:-1.5:11:11:-1.5,scale
+
 # Compared with tests/ref/NAME, which GEN=1 makes with the CPU filters.
 GPU_REF.chain             = main_chain
 GPU_REF.yadif-frame       = woven yuv420p yadif_gpu
 GPU_REF.yadif-field       = woven yuv422p10 yadif_gpu=send_field:bff
-GPU_REF.yadif-nospatial   = woven gray16 yadif_gpu=send_field_nospatial
+GPU_REF.yadif-nospatial   = woven yuv420p scale_gpu,format=gray16,yadif_gpu=send_field_nospatial
 GPU_REF.bwdif-field       = woven yuv420p bwdif_gpu
 GPU_REF.bwdif-frame       = woven yuv444p12 bwdif_gpu=send_frame
 GPU_REF.w3fdif-complex    = woven yuv420p w3fdif_gpu
@@ -16,6 +22,8 @@ GPU_REF.convolution-7x7   = woven yuv444p16 "convolution_gpu=$$(ones 49):$$(ones
 GPU_REF.scale-algorithms  = scale_algorithms
 GPU_REF.scale-nv12        = woven yuv422p10 scale_gpu=200:-2:flags=bicubic,format=nv12
 GPU_REF.scale-unsupported = unsupported_formats
+GPU_REF.unsharp-10bit     = $(GPU_UNSHARP_10BIT)
+GPU_REF.overlay-alpha     = premultiplied
 GPU_REF.broadcast         = broadcast_chain
 GPU_REF.rebuild           = rebuilds
 GPU_REF.live              = live_input
@@ -39,8 +47,9 @@ GPU_UPSTREAM.transpose        = framecrc $$VSYNTH -vf transpose_gpu
 GPU_UPSTREAM.feedback-hflip   = framecrc -f lavfi -i testsrc2=d=1 \
     -vf "[in][hflipin]feedback=x=0:y=0:w=100:h=100[out][hflipout];[hflipout]hflip_gpu[hflipin]"
 GPU_UPSTREAM.unsharp          = framecrc $$VSYNTH -vf unsharp_gpu=11:11:-1.5:11:11:-1.5
-GPU_UPSTREAM.unsharp-yuv420p10 = framecrc -pix_fmt yuv420p10le -flags +bitexact $$EXACT \
-    -lavfi testsrc2=r=2:d=10,scale,format=yuv420p10,unsharp_gpu=11:11:-1.5:11:11:-1.5,scale
+ifeq ($(GPU_HOST),9)
+GPU_UPSTREAM.unsharp-yuv420p10 = $(GPU_UNSHARP_10BIT)
+endif
 GPU_UPSTREAM.overlay          = upstream_overlay overlay $$VSYNTH
 $(foreach F, rgb yuv420 yuv422 yuv444, $(eval GPU_UPSTREAM.overlay_$F = upstream_overlay overlay_$F))
 $(foreach F, nv12 nv21, $(eval GPU_SELF.overlay_$F = overlay_like_yuv420 overlay_$F))

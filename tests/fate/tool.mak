@@ -13,7 +13,10 @@ $(foreach T, devices check check-fails precompile cache, \
 $(foreach T, filter-file own-kernel, \
     $(eval GPU_SELF.example-$T = $(call GPU_FROM,example,$T)))
 
+# The checksums are those of 9.0's originals. Elsewhere they stand in for them, in tool-check.
+ifeq ($(GPU_HOST),9)
 $(eval $(call GPU_TEST,tool-originals,none,run tests/gpu/tool/originals))
+endif
 $(eval $(call GPU_TEST,tool-usage,none,$(call GPU_FROM,tool,usage)))
 $(eval $(call GPU_TEST,tool-no-driver,none,$(call GPU_FROM,tool,no_driver)))
 ifeq ($(CONFIG_OPENCL) $(AVGPU_OPENCL),yes yes)
