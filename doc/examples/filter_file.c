@@ -102,10 +102,16 @@ static int add_sink(Job *job)
     TRY("ask the encoder",
         avcodec_get_supported_config(job->encoder, NULL, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats,
                                      &count));
+#if LIBAVFILTER_VERSION_MAJOR < 11
+    if (formats)
+        TRY("limit the formats", av_opt_set_bin(job->sink, "pix_fmts", formats, count * sizeof(int),
+                                                AV_OPT_SEARCH_CHILDREN));
+#else
     if (formats)
         TRY("limit the formats",
             av_opt_set_array(job->sink, "pixel_formats", AV_OPT_SEARCH_CHILDREN, 0, count,
                              AV_OPT_TYPE_PIXEL_FMT, formats));
+#endif
     return avfilter_init_dict(job->sink, NULL);
 }
 

@@ -4,7 +4,9 @@
 
 GPU_HOST := $(shell cut -d . -f 1 $(SRC_PATH)/RELEASE)
 
-# FFmpeg's own reference for this is another before 9.0.
+# Before 9.0, FFmpeg's own references for these are missing or others.
+GPU_FEEDBACK      = framecrc -f lavfi -i testsrc2=d=1 \
+    -vf "[in][hflipin]feedback=x=0:y=0:w=100:h=100[out][hflipout];[hflipout]hflip_gpu[hflipin]"
 GPU_UNSHARP_10BIT = framecrc -pix_fmt yuv420p10le -flags +bitexact $$EXACT \
     -lavfi testsrc2=r=2:d=10,scale,format=yuv420p10,unsharp_gpu=11:11:-1.5:11:11:-1.5,scale
 
@@ -22,6 +24,7 @@ GPU_REF.convolution-7x7   = woven yuv444p16 "convolution_gpu=$$(ones 49):$$(ones
 GPU_REF.scale-algorithms  = scale_algorithms
 GPU_REF.scale-nv12        = woven yuv422p10 scale_gpu=200:-2:flags=bicubic,format=nv12
 GPU_REF.scale-unsupported = unsupported_formats
+GPU_REF.feedback          = $(GPU_FEEDBACK)
 GPU_REF.unsharp-10bit     = $(GPU_UNSHARP_10BIT)
 GPU_REF.overlay-alpha     = premultiplied
 GPU_REF.broadcast         = broadcast_chain
@@ -44,10 +47,9 @@ GPU_UPSTREAM.vflip_crop       = as_upstream video_filter vflip_gpu,$(GPU_CROP)
 GPU_UPSTREAM.vflip_vflip      = as_upstream video_filter vflip_gpu,vflip_gpu
 GPU_UPSTREAM.pad              = as_upstream video_filter "pad_gpu=iw*1.5:ih*1.5:iw*0.3:ih*0.2"
 GPU_UPSTREAM.transpose        = framecrc $$VSYNTH -vf transpose_gpu
-GPU_UPSTREAM.feedback-hflip   = framecrc -f lavfi -i testsrc2=d=1 \
-    -vf "[in][hflipin]feedback=x=0:y=0:w=100:h=100[out][hflipout];[hflipout]hflip_gpu[hflipin]"
 GPU_UPSTREAM.unsharp          = framecrc $$VSYNTH -vf unsharp_gpu=11:11:-1.5:11:11:-1.5
 ifeq ($(GPU_HOST),9)
+GPU_UPSTREAM.feedback-hflip    = $(GPU_FEEDBACK)
 GPU_UPSTREAM.unsharp-yuv420p10 = $(GPU_UNSHARP_10BIT)
 endif
 GPU_UPSTREAM.overlay          = upstream_overlay overlay $$VSYNTH
