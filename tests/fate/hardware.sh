@@ -86,6 +86,8 @@ hardware_to_software() {
 # FFmpeg's own filter is not exact everywhere, so it is in the reference too.
 hardware_mixed() {
     need_hardware
+    # On Debian 12's lavapipe it leaves chroma unwritten, and in 8.1 that shows what was there before.
+    [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ] || hardware="$hardware -pix_fmt gray"
     turn="transpose_$AVGPU_DEVICE=clock"
     # shellcheck disable=SC2086
     must_filter 256x64 "format=yuv420p,$(comparable bwdif),hwupload,$turn,hwdownload,format=yuv420p,unsharp" $hardware >"$scratch/want"
