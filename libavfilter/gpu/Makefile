@@ -28,7 +28,7 @@ OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
 
 HEADERS += gpu.h
-OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/hardware.o gpu/negotiation.o
+OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/hardware.o gpu/memory.o gpu/negotiation.o
 OBJS    += gpu/residency.o gpu/twin.o
 OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
 

@@ -1,16 +1,11 @@
 /* A twin's frames, and moving them between host and device.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "libavfilter/video.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 #include "hardware.h"
+#include "memory.h"
 #include "residency.h"
-
-/* Pinned memory cannot be swapped, and Vulkan drivers may allow only 4096 allocations, so there is
- * a limit to how much of it other filters and encoders get to keep. */
-#define PINNED_BYTES (1 << 30)
-#define PINNED_COUNT 256
 
 int ff_gpu_log2_bytes(enum AVPixelFormat format)
 {
@@ -58,10 +53,21 @@ int ff_gpu_run_planes(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_
                       (tiles + across - 1) / across);
 }
 
+int ff_gpu_new_buffer(const GPUTwin *twin, const void *data, size_t size, AVBufferRef **buffer)
+{
+    int ret;
+
+    do {
+        ret = data ? av_gpu_buffer_create(twin->gpu, data, size, buffer)
+                   : av_gpu_buffer_alloc(twin->gpu, AV_GPU_MEMORY_DEVICE, size, buffer);
+    } while (ff_gpu_make_room(twin, ret));
+    return ret;
+}
+
 int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size)
 {
     AVBufferRef *table;
-    int ret = av_gpu_buffer_create(twin->gpu, data, size, &table);
+    int ret = ff_gpu_new_buffer(twin, data, size, &table);
 
     if (ret >= 0)
         FFSWAP(AVBufferRef *, twin->table, table);
@@ -77,24 +83,9 @@ int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame)
     for (int i = 0; i < count && ret >= 0; i++) {
         if (!twin->scratch[i] || twin->scratch[i]->size < size) {
             av_buffer_unref(&twin->scratch[i]);
-            ret = av_gpu_buffer_alloc(twin->gpu, AV_GPU_MEMORY_DEVICE, size, &twin->scratch[i]);
+            ret = ff_gpu_new_buffer(twin, NULL, size, &twin->scratch[i]);
         }
     }
-    return ret;
-}
-
-int ff_gpu_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
-                    int h, AVFrame **frame)
-{
-    int ret;
-
-    if (!(*frame = av_frame_alloc()))
-        return AVERROR(ENOMEM);
-    (*frame)->format = format;
-    (*frame)->width  = w;
-    (*frame)->height = h;
-    if ((ret = av_gpu_frame_get_buffer(twin->gpu, memory, *frame)) < 0)
-        av_frame_free(frame);
     return ret;
 }
 
@@ -134,6 +125,15 @@ int ff_gpu_admit(AVFilterLink *inlink, AVFrame *frame)
     return ff_gpu_is_hardware(inlink->format) ? ff_gpu_import(inlink, frame) : 0;
 }
 
+static int start_upload(const GPUTwin *twin, AVFrame *dst, const AVFrame *src)
+{
+    int ret;
+
+    while (ff_gpu_make_room(twin, ret = av_gpu_frame_upload(dst, src)))
+        continue;
+    return ret;
+}
+
 int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
 {
     GPUTwin *twin = inlink->dst->priv;
@@ -158,7 +158,7 @@ int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame)
         moved->height = frame->height;
     } else if ((ret = ff_gpu_allocate(twin, AV_GPU_MEMORY_DEVICE, frame->format, frame->width,
                                       frame->height, &moved)) < 0 ||
-               (ret = av_gpu_frame_upload(moved, frame)) < 0) {
+               (ret = start_upload(twin, moved, frame)) < 0) {
         av_frame_free(&moved);
         return ret;
     } else {
@@ -178,43 +178,4 @@ int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame)
         ff_gpu_take_pixels(frame, &moved);
     av_frame_free(&moved);
     return ret;
-}
-
-static int is_pinned_scarce(const GPUTwin *twin)
-{
-    return av_gpu_total(twin->gpu, AV_GPU_TOTAL_PINNED_BYTES) > PINNED_BYTES ||
-           av_gpu_total(twin->gpu, AV_GPU_TOTAL_PINNED_COUNT) > PINNED_COUNT;
-}
-
-int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame)
-{
-    AVFrame *copy;
-    int ret;
-
-    if (frame->hw_frames_ctx || !is_pinned_scarce(ctx->priv))
-        return 0;
-    if (!(copy = ff_default_get_video_buffer(ctx->outputs[0], frame->width, frame->height)))
-        return AVERROR(ENOMEM);
-    copy->width  = frame->width;
-    copy->height = frame->height;
-    if ((ret = av_frame_copy(copy, frame)) >= 0)
-        ff_gpu_take_pixels(frame, &copy);
-    av_frame_free(&copy);
-    return ret;
-}
-
-AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h)
-{
-    const GPUTwin *twin = inlink->dst->priv;
-    AVFrame *frame;
-
-    /* NULL makes the caller take ordinary memory. */
-    if (!twin->gpu || ff_gpu_is_hardware(inlink->format) || is_pinned_scarce(twin) ||
-        ff_gpu_allocate(twin, AV_GPU_MEMORY_PINNED, inlink->format, w, h, &frame) < 0)
-        return NULL;
-    frame->sample_aspect_ratio = inlink->sample_aspect_ratio;
-    frame->colorspace          = inlink->colorspace;
-    frame->color_range         = inlink->color_range;
-    GPU_SINCE_8(frame->alpha_mode = inlink->alpha_mode);
-    return frame;
 }

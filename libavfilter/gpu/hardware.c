@@ -4,6 +4,7 @@
 #include "libavutil/hwcontext.h"
 #include "libavutil/pixdesc.h"
 #include "hardware.h"
+#include "memory.h"
 #include "residency.h"
 
 static AVHWFramesContext *frames_of(AVFilterLink *link)
@@ -38,6 +39,7 @@ int ff_gpu_config_input(AVFilterLink *inlink)
     GPUTwin *twin                   = inlink->dst->priv;
     enum AVPixelFormat format;
 
+    twin->filter         = inlink->dst;
     twin->formats[index] = inlink->format;
     if (!ff_gpu_is_hardware(inlink->format))
         return 0;

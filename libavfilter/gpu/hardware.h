@@ -36,9 +36,6 @@ int ff_gpu_export(AVFilterContext *ctx, AVFrame *frame, uint64_t *fence);
 
 /* frames.c */
 
-int ff_gpu_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
-                    int h, AVFrame **frame);
-
 /** Give frame the pixels, the format and the size of *other, and free that with the old ones. */
 void ff_gpu_take_pixels(AVFrame *frame, AVFrame **other);
 

@@ -125,10 +125,15 @@ static void forget(GPUTwins *twins)
     twins->count = 0;
 }
 
-void ff_gpu_residency_uninit(GPUTwin *twin)
+void ff_gpu_withdraw_offers(GPUTwin *twin)
 {
     for (int i = 0; i < GPU_MAX_OFFERS; i++)
         withdraw(&twin->offers[i]);
+}
+
+void ff_gpu_residency_uninit(GPUTwin *twin)
+{
+    ff_gpu_withdraw_offers(twin);
     for (int i = 0; i < GPU_MAX_INPUTS; i++)
         forget(&twin->siblings[i]);
     forget(&twin->followers);

@@ -24,6 +24,7 @@ void ff_gpu_offer(const GPUTwins *takers, const AVFrame *host, const AVBufferRef
 /** Take the device buffer that was offered for a host frame. @return NULL if there is none */
 AVBufferRef *ff_gpu_take_offer(GPUTwin *twin, const AVFrame *host);
 
+void ff_gpu_withdraw_offers(GPUTwin *twin);
 void ff_gpu_residency_uninit(GPUTwin *twin);
 
 #endif /* AVFILTER_GPU_RESIDENCY_H */

@@ -6,11 +6,11 @@
 #include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
 #include "hardware.h"
+#include "memory.h"
 #include "residency.h"
 
-/** Lower than that of a filter with a frame to process, so that each frame goes all the way
- * downstream before the next follows, as it does from the originals. */
-#define LOW_PRIORITY 100
+/** By then a stream is long enough to be worth it. */
+#define RESERVE_AT_FRAME (2 * GPU_MAX_ASYNC_DEPTH)
 
 typedef struct Output {
     AVFrame *frame;
@@ -62,9 +62,12 @@ int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
     } else if (ff_gpu_is_hardware(ctx->outputs[0]->format)) {
         ret = ff_gpu_export(ctx, frame, &output.fence);
     } else if (av_gpu_frame_on_device(frame)) {
-        output.device = twin->followers.count ? av_buffer_ref(frame->buf[0]) : NULL;
-        ret           = ff_gpu_download(ctx, frame);
-        output.fence  = av_gpu_buffer_fence(frame->buf[0]);
+        output.device =
+            twin->followers.count && !twin->frugal ? av_buffer_ref(frame->buf[0]) : NULL;
+        ret          = ff_gpu_download(ctx, frame);
+        output.fence = av_gpu_buffer_fence(frame->buf[0]);
+        if (++twin->nb_sent == RESERVE_AT_FRAME && ret >= 0 && twin->hold)
+            ff_gpu_reserve_pinned(twin, frame);
     }
 
     if (ret >= 0 && !twin->outputs &&
@@ -88,6 +91,23 @@ int ff_gpu_queued(const GPUTwin *twin)
     return twin->outputs ? (int)av_fifo_can_read(twin->outputs) : 0;
 }
 
+static int complete(AVFilterContext *ctx, const Output *output)
+{
+    const int ret = av_gpu_wait(((const GPUTwin *)ctx->priv)->gpu, output->fence);
+    return ret < 0 ? ret : ff_gpu_limit_pinned(ctx, output->frame);
+}
+
+int ff_gpu_limit_held(AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ctx->priv;
+    Output output;
+    int ret = 0;
+
+    for (size_t i = 0; ret >= 0 && av_fifo_peek(twin->outputs, &output, 1, i) >= 0; i++)
+        ret = output.fence ? complete(ctx, &output) : 0;
+    return ret;
+}
+
 int ff_gpu_deliver(AVFilterContext *ctx)
 {
     AVFilterLink *outlink = ctx->outputs[0];
@@ -97,8 +117,7 @@ int ff_gpu_deliver(AVFilterContext *ctx)
 
     if ((ret = av_fifo_read(twin->outputs, &output, 1)) < 0)
         return ret;
-    if (output.fence && ((ret = av_gpu_wait(twin->gpu, output.fence)) < 0 ||
-                         (ret = ff_gpu_limit_pinned(ctx, output.frame)) < 0)) {
+    if (output.fence && (ret = complete(ctx, &output)) < 0) {
         free_output(&output);
         return ret;
     }
@@ -156,7 +175,7 @@ static int activate_join(AVFilterContext *ctx)
     int ret             = twin->join(ctx);
 
     if (ff_gpu_queued(twin) > before && !is_overdue(twin))
-        ff_filter_set_ready(ctx, LOW_PRIORITY); /* the request for output still stands */
+        ff_filter_set_ready(ctx, GPU_LOW_PRIORITY); /* the request for output still stands */
     while (ret >= 0 &&
            ff_gpu_queued(twin) > (ff_outlink_get_status(ctx->outputs[0]) ? 0 : twin->hold))
         ret = ff_gpu_deliver(ctx);
@@ -195,7 +214,7 @@ int ff_gpu_activate(AVFilterContext *ctx)
             return FFERROR_NOT_READY;
         }
     }
-    ff_filter_set_ready(ctx, LOW_PRIORITY);
+    ff_filter_set_ready(ctx, GPU_LOW_PRIORITY);
     return is_overdue(twin) ? ff_gpu_deliver(ctx) : 0;
 }
 

@@ -27,6 +27,9 @@
 #define GPU_MAX_ASYNC_DEPTH 32
 /** How many frames a twin may be ahead of the device when no download holds it back. */
 #define GPU_MAX_LEAD 16
+/** Lower than that of a filter with a frame to process, so that each frame goes all the way
+ * downstream before the next follows, as it does from the originals. */
+#define GPU_LOW_PRIORITY 100
 
 typedef struct GPULinkShape {
     int w, h;
@@ -76,7 +79,9 @@ typedef struct GPUTwin {
     AVGPUProgram *programs[GPU_LAYOUT_PROGRAM + 1];
 
     /* Private to the shared layer. */
+    AVFilterContext *filter;
     int configured;
+    int frugal; ///< whether memory has run short
     int holding_allowed, prefers_software;
     int adopted; ///< whether the device came from FFmpeg or the application
     uint8_t takes[GPU_MAX_INPUTS][AV_PIX_FMT_NB];
@@ -91,7 +96,7 @@ typedef struct GPUTwin {
     int hold;  ///< frames that may stay in outputs
     AVFifo *outputs;
     uint64_t fences[GPU_MAX_LEAD];
-    unsigned nb_sent;
+    uint64_t nb_sent;
     int status;
     int64_t status_pts;
 } GPUTwin;
@@ -241,6 +246,9 @@ Planes ff_gpu_planes(const AVFrame *frame);
 /** The same, with widths that count units of another size than the samples'. */
 Planes ff_gpu_planes_of(const AVFrame *frame, int log2_bytes);
 
+/** Make a device buffer with a copy of data, or with anything if that is NULL. */
+int ff_gpu_new_buffer(const GPUTwin *twin, const void *data, size_t size, AVBufferRef **buffer);
+
 /** Replace GPUTwin.table by a copy of data. Changes nothing if it fails. */
 int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size);
 
@@ -269,8 +277,7 @@ int ff_gpu_upload(AVFilterLink *inlink, AVFrame *frame);
 /** Start moving a device frame to pinned memory. */
 int ff_gpu_download(AVFilterContext *ctx, AVFrame *frame);
 
-/** Move a downloaded frame to ordinary memory if downstream holds too much pinned memory. */
-int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame);
+/* memory.c */
 
 AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h);
 

@@ -72,8 +72,8 @@ Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth)
     AVBufferRef *buffer = NULL;
 
     if (!s->error)
-        fail(s, av_gpu_buffer_alloc(s->twin->gpu, AV_GPU_MEMORY_DEVICE,
-                                    (size_t)4 * scratch.plane.stride * FFMAX(height, 1), &buffer));
+        fail(s, ff_gpu_new_buffer(s->twin, NULL,
+                                  (size_t)4 * scratch.plane.stride * FFMAX(height, 1), &buffer));
     if (buffer && av_dynarray_add_nofree(&s->scratch, &s->nb_scratch, buffer) < 0) {
         av_buffer_unref(&buffer);
         fail(s, AVERROR(ENOMEM));
@@ -282,8 +282,7 @@ int ff_gpu_steps_finish(ScaleSteps *s)
     int unused;
 
     if (add_words(s, 4, &unused) && !s->error) /* a buffer cannot be empty */
-        fail(s, av_gpu_buffer_create(s->twin->gpu, s->words, s->nb_words * sizeof(*s->words),
-                                     &s->table));
+        fail(s, ff_gpu_new_buffer(s->twin, s->words, s->nb_words * sizeof(*s->words), &s->table));
     av_freep(&s->words);
     s->nb_words = 0;
     return s->error;

@@ -1,0 +1,35 @@
+# Tests in which drivers and allocations fail. tests/api/faults.c does most of the work.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=sh disable=SC2154  # variables of fate-run.sh and lib.sh
+
+# The calls that only compiling, timing and uploading by a shader make.
+faults_cold() {
+    export AVGPU_CACHE_DIR='' AVGPU_TRACE="$scratch/trace" AVGPU_UPLOAD=shader
+    run tests/gpu/api/faults calls
+}
+
+faults_hardware() { need_hardware && run tests/gpu/api/faults hardware; }
+
+# Whenever the device is lost, ffmpeg has written only right frames; and all of them, or it fails.
+faults_program() {
+    set -- -nostdin -v error -f lavfi -i testsrc2=s=512x352:d=0.2 -flush_packets 1 -f framecrc
+    $target_exec ./ffmpeg "$@" -vf hflip - >"$scratch/want" || return
+    call=0 failures=0
+    while :; do
+        LOSE_AT=$call timeout 120 $target_exec tests/gpu/api/faulty_ffmpeg "$@" -vf hflip_gpu - >"$scratch/got" 2>"$log"
+        status=$?
+        expect "$log" ' objects=0$'
+        if [ $status = 0 ]; then
+            cmp "$scratch/got" "$scratch/want" >&2 || fail "call $call: wrong frames"
+        else
+            failures=$((failures + 1))
+            expect "$log" struck=1 'failed.*\(-[0-9]+\)'
+            head -c "$(wc -c <"$scratch/got")" "$scratch/want" | cmp - "$scratch/got" >&2 ||
+                fail "call $call: wrong frames before the error"
+        fi
+        ! grep -q struck=0 "$log" || break
+        call=$((call + 1))
+    done
+    echo "$call faults, of which $failures failed the job" >&2
+    [ $failures -gt $((call / 2)) ]
+}
