@@ -234,6 +234,14 @@ enum AVGPUMemory {
  */
 int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, AVBufferRef **buf);
 
+/**
+ * Grow the pool until it has so many buffers like model besides those that work holds. Pinning
+ * takes milliseconds, which this moves to a moment of the caller's choice.
+ *
+ * @param count at most 192
+ */
+int av_gpu_buffer_reserve(const AVBufferRef *model, int count);
+
 /** Make a device buffer that holds a copy of data, which the caller may free at once. */
 int av_gpu_buffer_create(AVGPUContext *ctx, const void *data, size_t size, AVBufferRef **buf);
 
@@ -288,7 +296,7 @@ int av_gpu_frame_download(AVFrame *dst, const AVFrame *src);
 /**
  * Start copying a hardware frame to a device frame of its sw_format, in a context from
  * av_gpu_open_adopted(). The picture begins at src's crop_left and crop_top, and has the size of
- * dst. A reference to src is held until a wait or an allocation finds the copy complete.
+ * dst. A reference to src may be held until the fence of dst->buf[0] is waited for.
  */
 int av_gpu_frame_import(AVFrame *dst, const AVFrame *src);
 

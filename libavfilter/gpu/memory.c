@@ -108,17 +108,10 @@ AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h)
     return frame;
 }
 
-/* Pinning takes milliseconds, and would otherwise happen whenever downstream is later than ever. */
-void ff_gpu_reserve_pinned(const GPUTwin *twin, const AVFrame *model)
+int ff_gpu_reserve_pinned(const GPUTwin *twin, const AVFrame *model)
 {
-    AVFrame *frames[SPARE_FRAMES];
-    const int64_t spare = FFMIN(SPARE_BYTES / model->buf[0]->size, SPARE_FRAMES);
-    int count           = 0;
+    const int spare = FFMIN(SPARE_BYTES / model->buf[0]->size, SPARE_FRAMES);
+    const int ret   = is_pinned_scarce(twin) ? 0 : av_gpu_buffer_reserve(model->buf[0], spare);
 
-    while (count < spare && !is_pinned_scarce(twin) &&
-           try_to_allocate(twin, AV_GPU_MEMORY_PINNED, model->format, model->width, model->height,
-                           &frames[count]) >= 0)
-        count++;
-    while (count)
-        av_frame_free(&frames[--count]);
+    return ret == AVERROR(ENOMEM) ? 0 : ret;
 }

@@ -21,8 +21,8 @@ int ff_gpu_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFo
 /** Move a downloaded frame to ordinary memory if pinned memory is scarce. */
 int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame);
 
-/** Fill the pool with all the pinned frames like this one that a twin will have in use. */
-void ff_gpu_reserve_pinned(const GPUTwin *twin, const AVFrame *model);
+/** Set pinned frames like this one aside for downstream to keep, so that the pool stops growing. */
+int ff_gpu_reserve_pinned(const GPUTwin *twin, const AVFrame *model);
 
 /** Apply ff_gpu_limit_pinned() to the frames that a twin holds. In twin.c. */
 int ff_gpu_limit_held(AVFilterContext *ctx);

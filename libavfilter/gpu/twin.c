@@ -9,8 +9,8 @@
 #include "memory.h"
 #include "residency.h"
 
-/** By then a stream is long enough to be worth it. */
-#define RESERVE_AT_FRAME (2 * GPU_MAX_ASYNC_DEPTH)
+/** A stream that has filled the queue so often is long enough to reserve memory for. */
+#define RESERVE_AT 16
 
 typedef struct Output {
     AVFrame *frame;
@@ -66,8 +66,9 @@ int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
             twin->followers.count && !twin->frugal ? av_buffer_ref(frame->buf[0]) : NULL;
         ret          = ff_gpu_download(ctx, frame);
         output.fence = av_gpu_buffer_fence(frame->buf[0]);
-        if (++twin->nb_sent == RESERVE_AT_FRAME && ret >= 0 && twin->hold)
-            ff_gpu_reserve_pinned(twin, frame);
+        if (ret >= 0 && twin->hold && ff_gpu_queued(twin) == twin->hold &&
+            ++twin->nb_times_full == RESERVE_AT)
+            ret = ff_gpu_reserve_pinned(twin, frame);
     }
 
     if (ret >= 0 && !twin->outputs &&

@@ -96,7 +96,7 @@ typedef struct GPUTwin {
     int hold;  ///< frames that may stay in outputs
     AVFifo *outputs;
     uint64_t fences[GPU_MAX_LEAD];
-    uint64_t nb_sent;
+    uint64_t nb_sent, nb_times_full;
     int status;
     int64_t status_pts;
 } GPUTwin;

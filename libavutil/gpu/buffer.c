@@ -13,14 +13,20 @@
 /** When the pool has to grow, it first frees the idle buffers beyond so many bytes. */
 #define IDLE_BYTES (256 << 20)
 
+/* A pool that is smaller than this grows rather than ask the device what it has done. So its size
+ * does not depend on timing: it is reached with the first frames, and never creeps up. */
+#define LARGE_BYTES (384 << 20)
+#define LARGE_COUNT 192
+
 #define TIGHT_MICROSECONDS 1000000
 #define MAX_WAITS          256
 
 struct GPUPool {
     AVMutex lock;
-    GPUBuffer *idle; ///< most recently used first
+    GPUBuffer *idle, *busy; ///< most recently used first
     uint64_t requests;
     int64_t allocated[2]; ///< by enum AVGPUMemory
+    int count;
     atomic_int_least64_t tight_until[2];
     int closed;
 };
@@ -42,6 +48,7 @@ static void count_allocated(AVGPUContext *ctx, enum AVGPUMemory memory, int64_t 
 
     ff_mutex_lock(&pool->lock);
     pool->allocated[memory] += change;
+    pool->count += FFSIGN(change);
     if (pool->allocated[memory] > atomic_load(peak))
         atomic_store(peak, pool->allocated[memory]);
     ff_mutex_unlock(&pool->lock);
@@ -99,19 +106,28 @@ void ff_gpu_pool_free(AVGPUContext *ctx)
     av_freep(&ctx->pool);
 }
 
+static void make_idle(GPUPool *pool, GPUBuffer *buf)
+{
+    buf->idle_since = pool->requests;
+    buf->next       = pool->idle;
+    pool->idle      = buf;
+}
+
 static void give_back(void *opaque, uint8_t *data)
 {
     GPUBuffer *buf    = opaque;
     AVGPUContext *ctx = buf->ctx;
     GPUPool *pool     = ctx->pool;
+    GPUBuffer **link  = &pool->busy;
     int closed;
 
     count_in_use(buf, -1);
     ff_mutex_lock(&pool->lock);
-    buf->idle_since = pool->requests;
-    buf->next       = pool->idle;
-    pool->idle      = buf;
-    closed          = pool->closed;
+    while (*link != buf)
+        link = &(*link)->next;
+    *link = buf->next;
+    make_idle(pool, buf);
+    closed = pool->closed;
     ff_mutex_unlock(&pool->lock);
 
     if (closed)
@@ -178,6 +194,16 @@ static int squeeze(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUB
     return create(ctx, memory, size, buf);
 }
 
+static int is_large(GPUPool *pool, enum AVGPUMemory memory, size_t more)
+{
+    int large;
+
+    ff_mutex_lock(&pool->lock);
+    large = pool->allocated[memory] + more > LARGE_BYTES || pool->count >= LARGE_COUNT;
+    ff_mutex_unlock(&pool->lock);
+    return large;
+}
+
 static int obtain(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBuffer **buf)
 {
     GPUPool *pool = ctx->pool;
@@ -185,9 +211,11 @@ static int obtain(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size, GPUBu
 
     if ((*buf = take_idle(pool, memory, size)))
         return 0;
-    ff_gpu_collect(ctx);
-    if ((*buf = take_idle(pool, memory, size)))
-        return 0;
+    if (is_large(pool, memory, size)) {
+        ff_gpu_collect(ctx);
+        if ((*buf = take_idle(pool, memory, size)))
+            return 0;
+    }
 
     /* A refusal is slow, so for a while the next one is taken for granted. */
     if (av_gettime_relative() >= atomic_load(&pool->tight_until[memory])) {
@@ -229,6 +257,10 @@ int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size,
     if ((ret = obtain(ctx, memory, FFMIN(size_class(size), limit), &buf)) < 0)
         return ret;
 
+    ff_mutex_lock(&ctx->pool->lock);
+    buf->next       = ctx->pool->busy;
+    ctx->pool->busy = buf;
+    ff_mutex_unlock(&ctx->pool->lock);
     buf->written = 0;
     count_in_use(buf, 1);
     atomic_fetch_add(&ctx->anchors, 1);
@@ -237,4 +269,37 @@ int av_gpu_buffer_alloc(AVGPUContext *ctx, enum AVGPUMemory memory, size_t size,
         return AVERROR(ENOMEM);
     }
     return 0;
+}
+
+static int count_like(const GPUBuffer *list, const GPUAllocation *like)
+{
+    int count = 0;
+
+    for (; list; list = list->next)
+        count += list->allocation.memory == like->memory && list->allocation.size == like->size;
+    return count;
+}
+
+int av_gpu_buffer_reserve(const AVBufferRef *model, int count)
+{
+    const GPUBuffer *like = ff_gpu_buffer(model);
+    GPUBuffer *buf;
+    GPUPool *pool;
+    int ret = 0;
+
+    if (!like || !like->ctx->queues || count < 0 || count > LARGE_COUNT)
+        return AVERROR(EINVAL);
+    pool = like->ctx->pool;
+    count += ff_gpu_count_in_work(like->ctx, &like->allocation);
+    ff_mutex_lock(&pool->lock);
+    count -= count_like(pool->idle, &like->allocation) + count_like(pool->busy, &like->allocation);
+    ff_mutex_unlock(&pool->lock);
+
+    while (count-- > 0 &&
+           (ret = create(like->ctx, like->allocation.memory, like->allocation.size, &buf)) >= 0) {
+        ff_mutex_lock(&pool->lock);
+        make_idle(pool, buf);
+        ff_mutex_unlock(&pool->lock);
+    }
+    return ret;
 }

@@ -103,9 +103,9 @@ typedef struct GPUBuffer {
     uint64_t used[GPU_NB_QUEUES]; ///< serial of the last job of each queue that touches it
     uint64_t written;             ///< fence of the last job that writes it
 
-    /* Under the pool's lock, while idle. */
+    /* Under the pool's lock. */
     uint64_t idle_since;
-    struct GPUBuffer *next;
+    struct GPUBuffer *next; ///< in the idle list, or the busy one
 } GPUBuffer;
 
 int ff_gpu_pool_init(AVGPUContext *ctx);
@@ -136,8 +136,10 @@ void ff_gpu_queues_free(AVGPUContext *ctx);
  */
 int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate);
 void ff_gpu_open_gate(AVGPUContext *ctx, void *gate);
-/** Release the buffers of complete work. */
+/** Release the buffers of all complete work. A wait releases only those of what it waited for. */
 void ff_gpu_collect(AVGPUContext *ctx);
+/** Count the references that work holds to buffers of a kind and size. */
+int ff_gpu_count_in_work(AVGPUContext *ctx, const GPUAllocation *like);
 /** Wait for one job. @return 1, 0 if all are complete, or an error */
 int ff_gpu_wait_for_oldest(AVGPUContext *ctx);
 /** Refuse all further work, and end all waits, with an error. */

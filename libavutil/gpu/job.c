@@ -130,36 +130,36 @@ static void make_spare(GPUQueues *qs, GPUJob *job)
     queue->spare = job;
 }
 
-/** A driver may complete a job although one that it waited for has failed. */
-static int has_sound_inputs(const GPUQueues *qs, const GPUJob *job)
-{
-    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
-        if (i != job->batch.queue && job->after[i] > qs->queue[i].complete)
-            return 0;
-    return 1;
-}
-
-static void collect(AVGPUContext *ctx)
+/**
+ * Retire a queue's complete jobs up to a serial. Those that they waited for come first, as a driver
+ * may complete a job although one of them has failed.
+ *
+ * @return whether the serial is reached
+ */
+static int collect(AVGPUContext *ctx, enum GPUQueue index, uint64_t serial)
 {
     GPUQueues *qs  = ctx->queues;
     GPUDevice *dev = ctx->device;
+    Queue *queue   = &qs->queue[index];
+    GPUJob *job;
 
-    for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
-        GPUJob *job;
+    while (!qs->error && queue->complete < serial && (job = queue->in_flight.head)) {
+        int ret;
 
-        while (!qs->error && (job = queue->in_flight.head) && has_sound_inputs(qs, job)) {
-            int ret = dev->backend->poll(dev, &job->batch);
-            if (!ret)
-                break;
-            note_result(ctx, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
-            if (qs->error)
-                return;
-            if (ctx->trace)
-                ff_gpu_trace_batch(ctx->trace, &job->batch, job->submit_time);
-            queue->complete = job->batch.serial;
-            make_spare(qs, pop(&queue->in_flight));
-        }
+        for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
+            if (i != index && !collect(ctx, i, job->after[i]))
+                return 0;
+        if (!(ret = dev->backend->poll(dev, &job->batch)))
+            return 0;
+        note_result(ctx, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
+        if (qs->error)
+            return 0;
+        if (ctx->trace)
+            ff_gpu_trace_batch(ctx->trace, &job->batch, job->submit_time);
+        queue->complete = job->batch.serial;
+        make_spare(qs, pop(&queue->in_flight));
     }
+    return queue->complete >= serial;
 }
 
 static int is_ready(const GPUQueues *qs, enum GPUQueue index)
@@ -326,8 +326,34 @@ void ff_gpu_open_gate(AVGPUContext *ctx, void *gate)
 void ff_gpu_collect(AVGPUContext *ctx)
 {
     ff_mutex_lock(&ctx->queues->lock);
-    collect(ctx);
+    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
+        collect(ctx, i, UINT64_MAX);
     ff_mutex_unlock(&ctx->queues->lock);
+}
+
+static int count_in_list(const JobList *list, const GPUAllocation *like)
+{
+    int count = 0;
+
+    for (const GPUJob *job = list->head; job; job = job->next) {
+        for (int i = 0; i < job->nb_refs; i++) {
+            const GPUAllocation *held = &ff_gpu_buffer(job->refs[i])->allocation;
+            count += held->memory == like->memory && held->size == like->size;
+        }
+    }
+    return count;
+}
+
+int ff_gpu_count_in_work(AVGPUContext *ctx, const GPUAllocation *like)
+{
+    GPUQueues *qs = ctx->queues;
+    int count     = 0;
+
+    ff_mutex_lock(&qs->lock);
+    for (const Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++)
+        count += count_in_list(&queue->line, like) + count_in_list(&queue->in_flight, like);
+    ff_mutex_unlock(&qs->lock);
+    return count;
 }
 
 uint64_t av_gpu_buffer_fence(const AVBufferRef *ref)
@@ -373,7 +399,7 @@ int av_gpu_wait(AVGPUContext *ctx, uint64_t fence)
         ff_mutex_lock(&qs->lock);
         job->borrowers--;
         note_result(ctx, ret);
-        collect(ctx);
+        collect(ctx, FENCE_QUEUE(fence), serial);
     }
     ret = qs->error;
     ff_mutex_unlock(&qs->lock);
@@ -418,7 +444,7 @@ void ff_gpu_queues_free(AVGPUContext *ctx)
     if (!qs)
         return;
     dev->backend->idle(dev);
-    collect(ctx);
+    ff_gpu_collect(ctx);
 
     close_open_job(qs, UINT64_MAX);
     for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {

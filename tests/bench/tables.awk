@@ -122,6 +122,7 @@ function ways(job,    b) {
     heading("Ways to run " job, "Input frames per second" per_backend("%"))
     way(job, "`ffmpeg`", "twin")
     way(job, "`ffmpeg` with `async_depth=1`", "depth-1")
+    way(job, "`ffmpeg` with `AVGPU_UPLOAD=transfer`", "transfer")
     way(job, "eight `ffmpeg` processes together", "eight")
     way(job, "an application that allows holding", "library-holding")
     way(job, "an application that does not", "library-plain")
