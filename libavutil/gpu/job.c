@@ -39,8 +39,7 @@ typedef struct JobList {
 } JobList;
 
 typedef struct Queue {
-    JobList line, in_flight;
-    int submitting;
+    JobList line, submitting, in_flight; ///< the second has at most one job
     GPUJob *spare;
     uint64_t created, submitted, complete; ///< the highest serial to have come so far
 } Queue;
@@ -166,7 +165,7 @@ static int is_ready(const GPUQueues *qs, enum GPUQueue index)
 {
     const GPUJob *job = qs->queue[index].line.head;
 
-    if (!job || job->gated || qs->queue[index].submitting)
+    if (!job || job->gated || qs->queue[index].submitting.head)
         return 0;
     for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
         if (i != index && job->after[i] > qs->queue[i].submitted)
@@ -199,7 +198,7 @@ static void advance_lines(AVGPUContext *ctx)
             after[i] = &qs->queue[i] == queue ? NULL : borrow(&qs->queue[i], job->after[i]);
             job->batch.after[i] = after[i] ? &after[i]->batch : NULL;
         }
-        queue->submitting = 1;
+        push(&queue->submitting, job);
         ff_mutex_unlock(&qs->lock);
 
         if (ctx->trace)
@@ -207,12 +206,11 @@ static void advance_lines(AVGPUContext *ctx)
         ret = ctx->device->backend->submit(ctx->device, &job->batch);
 
         ff_mutex_lock(&qs->lock);
-        queue->submitting = 0;
         for (int i = 0; i < GPU_NB_QUEUES; i++)
             if (after[i])
                 after[i]->borrowers--;
         note_result(ctx, ret);
-        push(&queue->in_flight, job);
+        push(&queue->in_flight, pop(&queue->submitting));
         queue->submitted = job->batch.serial;
         ff_cond_broadcast(&qs->progress);
     }
@@ -351,7 +349,8 @@ int ff_gpu_count_in_work(AVGPUContext *ctx, const GPUAllocation *like)
 
     ff_mutex_lock(&qs->lock);
     for (const Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++)
-        count += count_in_list(&queue->line, like) + count_in_list(&queue->in_flight, like);
+        count += count_in_list(&queue->line, like) + count_in_list(&queue->submitting, like) +
+                 count_in_list(&queue->in_flight, like);
     ff_mutex_unlock(&qs->lock);
     return count;
 }

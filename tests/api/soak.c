@@ -97,10 +97,10 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: soak WIDTH HEIGHT PERIODS, which are at least 16, 16 and 10\n");
         return 2;
     }
-    snprintf(
-        chain, sizeof(chain),
-        "bwdif_gpu,scale_gpu=%d:-2:flags=lanczos+accurate_rnd+bitexact,convolution_gpu=%s:%s:%s",
-        w / 3 * 2, "0 -1 0 -1 5 -1 0 -1 0", "0 -1 0 -1 5 -1 0 -1 0", "0 -1 0 -1 5 -1 0 -1 0");
+    snprintf(chain, sizeof(chain),
+             DOUBLER
+             ",scale_gpu=%d:-2:flags=lanczos+accurate_rnd+bitexact,convolution_gpu=%s:%s:%s",
+             w / 3 * 2, "0 -1 0 -1 5 -1 0 -1 0", "0 -1 0 -1 5 -1 0 -1 0", "0 -1 0 -1 5 -1 0 -1 0");
     for (int i = 0; i < CLIP; i++)
         clip[i] = make_frame(AV_PIX_FMT_YUV420P, w, h, NOISE, i);
     use_plain_c(1);

@@ -8,8 +8,8 @@
 #define TRANSFER  VK_PIPELINE_STAGE_TRANSFER_BIT
 #define ANY_WRITE VK_ACCESS_MEMORY_WRITE_BIT
 
-/** Enough reads in flight to fill the bus. */
-#define UPLOAD_GROUPS 128
+/** On NVIDIA, fewer do not fill the bus, and more slow the kernels down. */
+#define UPLOAD_GROUPS 64
 
 void ff_gpu_vk_barrier(const Vulkan *vk, const VulkanBatch *b, VkPipelineStageFlags from_stage,
                        VkAccessFlags from, VkPipelineStageFlags to_stage, VkAccessFlags to)

@@ -85,7 +85,7 @@ void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted)
     for (int i = 0; submitted && i < count_images(frame); i++) {
         frame->sem_value[i]++;
         frame->layout[i] = b->layout;
-        frame->access[i] = b->access;
+        frame->access[i] = 0; /* the semaphore has seen to that */
         if (is_external(frame->queue_family[i]))
             frame->queue_family[i] = VK_QUEUE_FAMILY_IGNORED;
     }
@@ -122,7 +122,6 @@ static void prepare_images(const Vulkan *vk, const GPUBatch *batch, VkImageLayou
         vk->CmdPipelineBarrier(b->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stage, 0, 0, NULL,
                                0, NULL, count, barriers);
     b->layout = layout;
-    b->access = access;
 }
 
 static int copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer)

@@ -93,7 +93,6 @@ typedef struct VulkanBatch {
     VkDescriptorSet sets[GPU_MAX_COMMANDS]; ///< allocated on first use
     VkImageView views[4];                   ///< of the planes of its image
     VkImageLayout layout;                   ///< in which it leaves that
-    VkAccessFlags access;
 } VulkanBatch;
 
 typedef struct VulkanSemaphores {
