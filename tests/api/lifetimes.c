@@ -10,7 +10,7 @@
 
 #define SHARPEN "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"
 #define SCALE   "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact"
-#define CHAIN   "bwdif_gpu," SCALE "," SHARPEN
+#define CHAIN   DOUBLER "," SCALE "," SHARPEN
 
 static const char *const graphs[] = {
     CHAIN,

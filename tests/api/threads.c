@@ -117,7 +117,7 @@ static void test_graphs(void)
     for (int i = 0; i < NB_THREADS; i++)
         prepare(i,
                 i < 2   ? "hflip_gpu"
-                : i % 2 ? "bwdif_gpu," SHARPEN
+                : i % 2 ? DOUBLER "," SHARPEN
                         : SHARPEN ",negate,vflip_gpu",
                 i < 2 ? 960 : 64, i < 2 ? 400 : 48);
     prepare(NB_THREADS, "avgblur_gpu=2", 64, 48);

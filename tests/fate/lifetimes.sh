@@ -32,12 +32,12 @@ begins_right() {
 
 lifetimes_frame_limit() {
     for count in 1 2 19; do
-        (endless "bwdif_gpu,$SMALLER" -frames:v $count -) >"$scratch/out"
+        (endless "$(comparable bwdif_gpu),$SMALLER" -frames:v $count -) >"$scratch/out"
         exited_with 0 $?
         expect "$log" 'async_depth=16'
         at_most downloads $((count + 64))
         [ "$(wc -c <"$scratch/out")" = $((count * FRAME_BYTES)) ] || fail "not $count frames"
-        begins_right "$scratch/out" "bwdif_gpu,$SMALLER"
+        begins_right "$scratch/out" "$(comparable bwdif_gpu),$SMALLER"
     done
 }
 
@@ -68,13 +68,13 @@ read_and_leave() {
 }
 
 lifetimes_closed_pipe() {
-    read_and_leave "bwdif_gpu,$SMALLER" 0
+    read_and_leave "$(comparable bwdif_gpu),$SMALLER" 0
     at_most downloads 96
 }
 
 # The pause only gives the twins a chance to run ahead; the totals say whether they did.
 lifetimes_slow_pipe() {
-    read_and_leave "bwdif_gpu,$SMALLER" 3
+    read_and_leave "$(comparable bwdif_gpu),$SMALLER" 3
     at_most downloads 96
     at_most pinned_peak $((128 * FRAME_BYTES))
     at_most device_peak $((192 * FRAME_BYTES))
