@@ -19,7 +19,8 @@ static const uint32_t *workgroup_size(const AVGPUKernel *kernel)
     const uint32_t *words = kernel->spirv;
     const size_t nb_words = kernel->spirv_size / 4;
 
-    if (!words || nb_words < SPIRV_HEADER_WORDS || words[0] != SPIRV_MAGIC)
+    if (!words || kernel->spirv_size % 4 || nb_words < SPIRV_HEADER_WORDS ||
+        words[0] != SPIRV_MAGIC)
         return NULL;
     for (size_t i = SPIRV_HEADER_WORDS; i + 6 <= nb_words && words[i] >> 16; i += words[i] >> 16)
         if ((words[i] & 0xFFFF) == SPIRV_EXECUTION_MODE && words[i + 2] == SPIRV_MODE_LOCAL_SIZE)
