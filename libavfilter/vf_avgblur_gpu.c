@@ -38,7 +38,7 @@ static int apply_options(AVFilterContext *ctx)
 static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 {
     AvgblurGPU *s = ctx->priv;
-    int ret       = ff_gpu_fit_scratch(&s->twin, 1, in);
+    int ret       = ff_gpu_fit_scratch(&s->twin, in->width, in->height);
 
     s->params.planes = ff_gpu_planes(in);
     for (int across = 0; across < 2 && ret >= 0; across++) {
@@ -56,6 +56,7 @@ static int config_output(AVFilterLink *outlink)
 {
     GPUTwin *twin = outlink->src->priv;
 
+    twin->nb_scratch    = 1;
     twin->render        = render;
     twin->apply_options = apply_options;
     return ff_gpu_configure(outlink->src, "avgblur",

@@ -16,6 +16,7 @@ typedef struct ConvolutionGPU {
     float bias[4];
     int shape[4];
 
+    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS];
     ConvolutionParams params;
 } ConvolutionGPU;
 
@@ -45,7 +46,11 @@ static const AVOption convolution_gpu_options[] = {
 
 AVFILTER_DEFINE_CLASS(convolution_gpu);
 
-/** As lenient as the original, but not as silent. @return the number of weights */
+/**
+ * As lenient as the original, but not as silent: a word that is no number leaves its weight alone.
+ *
+ * @return the number of weights
+ */
 static int parse_weights(AVFilterContext *ctx, const char *text, int32_t *weights)
 {
     int count = 0;
@@ -53,15 +58,17 @@ static int parse_weights(AVFilterContext *ctx, const char *text, int32_t *weight
     while (*(text += strspn(text, SEPARATORS))) {
         const int length = (int)strcspn(text, SEPARATORS);
         char *end;
+        const long long weight = strtoll(text, &end, 10);
 
         if (count == CONVOLUTION_MAX_WEIGHTS) {
             av_log(ctx, AV_LOG_WARNING, "Ignoring the weights after the first %d.\n", count);
             break;
         }
-        weights[count] = (int32_t)strtoll(text, &end, 10);
-        if (end != text + length)
-            av_log(ctx, AV_LOG_WARNING, "Weights are integers: taking '%.*s' as %d.\n", length,
-                   text, weights[count]);
+        if (end != text)
+            weights[count] = (int32_t)weight;
+        if (end != text + length || weights[count] != weight)
+            av_log(ctx, AV_LOG_WARNING, "Weights are 32-bit integers: taking '%.*s' as %d.\n",
+                   length, text, weights[count]);
         count++;
         text += length;
     }
@@ -99,16 +106,18 @@ static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, Matrix
 /** Changes nothing if it fails. */
 static int apply_options(AVFilterContext *ctx)
 {
-    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS] = { { 0 } };
-    ConvolutionGPU *s                           = ctx->priv;
-    ConvolutionParams params                    = { .peak = ff_gpu_peak(ff_gpu_format(ctx)) };
+    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS];
+    ConvolutionGPU *s        = ctx->priv;
+    ConvolutionParams params = { .peak = ff_gpu_peak(ff_gpu_format(ctx)) };
     int ret;
 
+    memcpy(weights, s->weights, sizeof(weights));
     for (int i = 0; i < 4; i++)
         if ((ret = parse_plane(ctx, i, weights[i], &params.matrices[i])) < 0)
             return ret;
     if ((ret = ff_gpu_set_table(&s->twin, weights, sizeof(weights))) < 0)
         return ret;
+    memcpy(s->weights, weights, sizeof(weights));
     s->params = params;
     return 0;
 }

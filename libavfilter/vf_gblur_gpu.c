@@ -7,6 +7,9 @@
 #include "kernels/params/gblur.h"
 #include "gpu/twin.h"
 
+/** One loop covers a line. After 65,535 turns lavapipe ends it, and does not say so. */
+#define MAX_LINE 1000000
+
 typedef struct GblurGPU {
     GPUTwin twin;
     float sigma_x, sigma_y;
@@ -46,6 +49,14 @@ static Recursion design(float sigma, int steps)
                         normal_or(pow(pole / time, steps), 1) };
 }
 
+static int check_size(AVFilterContext *ctx, int w, int h)
+{
+    if (FFMAX(w, h) <= MAX_LINE)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "%dx%d is too large: the limit is %d either way.\n", w, h, MAX_LINE);
+    return AVERROR(ERANGE);
+}
+
 static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 {
     GblurGPU *s            = ctx->priv;
@@ -58,8 +69,10 @@ static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
         .least    = is_float ? -FLT_MAX : 0,
         .most     = is_float ? FLT_MAX : (float)ff_gpu_peak(in->format),
     };
-    int ret = ff_gpu_fit_scratch(&s->twin, 2, in);
+    int ret = check_size(ctx, in->width, in->height);
 
+    if (ret >= 0)
+        ret = ff_gpu_fit_scratch(&s->twin, in->width, in->height);
     for (int i = 0; i < nb_sweeps && ret >= 0; i++) {
         AVBufferRef *const inputs[2] = { in->buf[0], s->twin.scratch[(i + 1) % 2] };
 
@@ -79,12 +92,18 @@ static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
 
 static int config_output(AVFilterLink *outlink)
 {
-    GblurGPU *s = outlink->src->priv;
+    const AVFilterLink *inlink = outlink->src->inputs[0];
+    GblurGPU *s                = outlink->src->priv;
+    const int ret              = check_size(outlink->src, inlink->w, inlink->h);
+
+    if (ret < 0)
+        return ret;
 
     /* Once only, so that a command for sigma leaves it alone, as in the original. */
     if (s->sigma_y < 0)
         s->sigma_y = s->sigma_x;
-    s->twin.render = render;
+    s->twin.nb_scratch = 2;
+    s->twin.render     = render;
     return ff_gpu_configure(outlink->src, "gblur", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
 }
 

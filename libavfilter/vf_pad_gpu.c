@@ -61,6 +61,9 @@ static int evaluate_size(GPUExpressions *e, int axis)
 static int offset(double wanted, int inner, int outer)
 {
     const int64_t position = ff_gpu_truncate(wanted);
+
+    if (position + inner > INT_MAX) /* the original refuses these, and centres the others */
+        return (int)position;
     return (int)(position >= 0 && position + inner <= outer ? position
                                                             : ((int64_t)outer - inner) / 2);
 }

@@ -34,6 +34,36 @@ static int check_labels(AVFilterContext *ctx, const ScaleLabels *labels, int out
     return option ? AVERROR(EINVAL) : 0;
 }
 
+/** @param name of the algorithm as an FFmpeg that has the option scaler spells it */
+static int uses(SwsContext *sws, int flag, const char *name)
+{
+    const AVOption *choice = av_opt_find(sws, name, "sws_scaler", 0, 0);
+    int64_t flags = 0, luma = 0, chroma = 0;
+
+    av_opt_get_int(sws, "sws_flags", 0, &flags);
+    av_opt_get_int(sws, "scaler", 0, &luma);
+    av_opt_get_int(sws, "scaler_sub", 0, &chroma);
+    return (!luma && flags & flag) ||
+           (choice && (luma == choice->default_val.i64 || chroma == choice->default_val.i64));
+}
+
+/** On these values libswscale aborts, or overflows. */
+static int check_parameter(AVFilterContext *ctx, SwsContext *sws)
+{
+    const char *rule = NULL;
+    double value;
+
+    if (av_opt_get_double(sws, "param0", 0, &value) < 0 || value == SWS_PARAM_DEFAULT)
+        return 0;
+    if (uses(sws, SWS_LANCZOS, "lanczos") && !(value > 0 && value <= 25))
+        rule = "lanczos, param0 must be above 0 and at most 25";
+    else if (uses(sws, SWS_GAUSS, "gaussian") && !(value >= 0))
+        rule = "gauss, param0 must be at least 0";
+    if (rule)
+        av_log(ctx, AV_LOG_ERROR, "For %s, not %g.\n", rule, value);
+    return rule ? AVERROR(EINVAL) : 0;
+}
+
 static av_cold int init(AVFilterContext *ctx)
 {
     ScaleGPU *s = ctx->priv;
@@ -50,7 +80,9 @@ static av_cold int init(AVFilterContext *ctx)
     av_opt_set_int(s->sws, "src_v_chr_pos", s->in.chroma_y, 0);
     av_opt_set_int(s->sws, "dst_h_chr_pos", s->out.chroma_x, 0);
     av_opt_set_int(s->sws, "dst_v_chr_pos", s->out.chroma_y, 0);
-    return s->flags && *s->flags ? av_opt_set(s->sws, "sws_flags", s->flags, 0) : 0;
+    if (s->flags && *s->flags && (ret = av_opt_set(s->sws, "sws_flags", s->flags, 0)) < 0)
+        return ret;
+    return check_parameter(ctx, s->sws);
 }
 
 static av_cold void uninit(AVFilterContext *ctx)

@@ -274,6 +274,14 @@ int av_gpu_wait(AVGPUContext *ctx, uint64_t fence);
 int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, size_t offset[4],
                             int linesize[4]);
 
+/**
+ * Check that frames of a size fit a context's buffers, and log the limit if they do not.
+ *
+ * @param ctx NULL to check only FFmpeg's own limit
+ */
+int av_gpu_frame_check_size(const AVGPUContext *ctx, enum AVPixelFormat format, int width,
+                            int height, void *log_ctx);
+
 /** Give a buffer to a frame that has none, and whose format, width and height are set. */
 int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame);
 

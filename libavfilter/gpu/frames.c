@@ -75,12 +75,15 @@ int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size)
     return ret;
 }
 
-int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame)
+int ff_gpu_fit_scratch(GPUTwin *twin, int w, int h)
 {
-    const size_t size = frame->buf[0]->size << (2 - ff_gpu_log2_bytes(frame->format));
-    int ret           = 0;
+    size_t offset[4];
+    int linesize[4];
+    const int64_t size = av_gpu_frame_layout(twin->formats[0], w, h, offset, linesize) *
+                         (4 >> ff_gpu_log2_bytes(twin->formats[0]));
+    int ret = size < 0 ? AVERROR(EINVAL) : 0;
 
-    for (int i = 0; i < count && ret >= 0; i++) {
+    for (int i = 0; i < twin->nb_scratch && ret >= 0; i++) {
         if (!twin->scratch[i] || twin->scratch[i]->size < size) {
             av_buffer_unref(&twin->scratch[i]);
             ret = ff_gpu_new_buffer(twin, NULL, size, &twin->scratch[i]);

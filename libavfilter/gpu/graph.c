@@ -138,6 +138,21 @@ static int wait_for_programs(const AVFilterGraph *graph)
     return 0;
 }
 
+static int check_sizes(AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ctx->priv;
+    int ret             = 0;
+
+    for (unsigned i = 0; i <= ctx->nb_inputs && ret >= 0; i++) {
+        const int is_input       = i < ctx->nb_inputs;
+        const AVFilterLink *link = is_input ? ctx->inputs[i] : ctx->outputs[0];
+
+        ret = av_gpu_frame_check_size(twin->gpu, is_input ? twin->formats[i] : twin->output_format,
+                                      link->w, link->h, ctx);
+    }
+    return ret < 0 ? ret : ff_gpu_fit_scratch(ctx->priv, ctx->inputs[0]->w, ctx->inputs[0]->h);
+}
+
 int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
 {
     GPUTwin *twin = ctx->priv;
@@ -157,8 +172,8 @@ int ff_gpu_configure(AVFilterContext *ctx, const char *kernels, int variant)
             return ret;
 
     if ((twin->apply_options && (ret = twin->apply_options(ctx)) < 0) ||
-        (ret = ff_gpu_hardware_configure(ctx)) < 0 || (ret = ff_gpu_survey(ctx)) < 0 ||
-        (ret = choose_hold(ctx)) < 0)
+        (ret = check_sizes(ctx)) < 0 || (ret = ff_gpu_hardware_configure(ctx)) < 0 ||
+        (ret = ff_gpu_survey(ctx)) < 0 || (ret = choose_hold(ctx)) < 0)
         return ret;
     if (twin->resident)
         av_log(ctx, AV_LOG_VERBOSE, "On %s; frames stay there.\n", av_gpu_device_name(twin->gpu));

@@ -57,7 +57,8 @@ typedef struct GPUTwin {
 
     /* Set by the filter, where it needs them. */
 
-    int converts; ///< whether the output's format may differ from the input's
+    int converts;   ///< whether the output's format may differ from the input's
+    int nb_scratch; ///< how many of the buffers scratch it needs
 
     /** Queue the kernels that make out from in. Both are on the device. */
     int (*render)(AVFilterContext *ctx, AVFrame *out, const AVFrame *in);
@@ -252,8 +253,8 @@ int ff_gpu_new_buffer(const GPUTwin *twin, const void *data, size_t size, AVBuff
 /** Replace GPUTwin.table by a copy of data. Changes nothing if it fails. */
 int ff_gpu_set_table(GPUTwin *twin, const void *data, size_t size);
 
-/** Make the first count of GPUTwin.scratch fit a word for each sample of a device frame. */
-int ff_gpu_fit_scratch(GPUTwin *twin, int count, const AVFrame *frame);
+/** Make GPUTwin.scratch fit a word for each sample of an input frame. */
+int ff_gpu_fit_scratch(GPUTwin *twin, int w, int h);
 
 /**
  * Run a kernel that finds its place with locate(), as av_gpu_run() does.

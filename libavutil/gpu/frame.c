@@ -1,6 +1,8 @@
 /* Video frames in device and pinned memory.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <inttypes.h>
+
 #include "libavutil/error.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
@@ -34,6 +36,30 @@ int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, si
         total += sizes[i];
     }
     return total;
+}
+
+int av_gpu_frame_check_size(const AVGPUContext *ctx, enum AVPixelFormat format, int width,
+                            int height, void *log_ctx)
+{
+    size_t offset[4];
+    int linesize[4];
+    int64_t size = av_gpu_frame_layout(format, width, height, offset, linesize);
+
+    if (size < 0) {
+        av_log(log_ctx, AV_LOG_ERROR,
+               "There can be no frame of %dx%d %s: FFmpeg limits a plane with its margins to "
+               "2 GiB.\n",
+               width, height, av_get_pix_fmt_name(format));
+        return size;
+    }
+    size += (int64_t)SPARE_ROWS * linesize[0];
+    if (!ctx || size <= ctx->device->max_buffer_size)
+        return 0;
+    av_log(log_ctx, AV_LOG_ERROR,
+           "A frame of %dx%d %s takes %" PRId64 " bytes, which is over the limit of %zu on %s.\n",
+           width, height, av_get_pix_fmt_name(format), size, ctx->device->max_buffer_size,
+           ctx->name);
+    return AVERROR(ERANGE);
 }
 
 int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame)

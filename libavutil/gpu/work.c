@@ -103,8 +103,13 @@ int av_gpu_run(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_inputs,
     if (!params_size || params_size > AV_GPU_MAX_PARAMS || params_size % 4)
         return refuse(ctx, name, "its parameters must be 1 to 32 words");
     if (groups_x < 1 || groups_y < 1 || work.command.groups[0] > ctx->device->max_groups[0] ||
-        work.command.groups[1] > ctx->device->max_groups[1])
-        return refuse(ctx, name, "its number of workgroups is outside the device's limits");
+        work.command.groups[1] > ctx->device->max_groups[1]) {
+        av_log(ctx, AV_LOG_ERROR,
+               "Cannot start %s: it needs %dx%d workgroups, and the limit on %s is %ux%u.\n", name,
+               groups_x, groups_y, ctx->name, ctx->device->max_groups[0],
+               ctx->device->max_groups[1]);
+        return AVERROR(EINVAL);
+    }
     if ((ret = av_gpu_program_wait(program)) < 0)
         return ret;
 

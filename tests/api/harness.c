@@ -140,6 +140,18 @@ void use_plain_c(int on)
     av_force_cpu_flags(on ? 0 : -1);
 }
 
+void scale_first(void)
+{
+    AVFrame *frame = make_frame(AV_PIX_FMT_YUV420P, 16, 16, NOISE, 0);
+    static Graph g;
+
+    use_plain_c(1);
+    CHECK(graph_open(&g, "scale=8:8", frame) >= 0 && graph_push(&g, frame) >= 0);
+    use_plain_c(0);
+    graph_close(&g);
+    av_frame_free(&frame);
+}
+
 AVGPUContext *open_device(void)
 {
     AVGPUContext *gpu;

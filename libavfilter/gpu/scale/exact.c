@@ -89,9 +89,12 @@ static int add_scaled(ScaleSteps *steps, const SwsGPURecipe *recipe, const SwsGP
     }
     if (to->nb_components > 1 && !(to->flags & AV_PIX_FMT_FLAG_PLANAR))
         return add_packed(steps, pass, scaler, dst, src);
-    /* A single tap is a shift there, which cannot wrap, except in interleaved chroma. */
-    rounding.no_undershoot = dst.depth > 14 && scaler.down.taps == 1 &&
-                             (!is_chroma(i) || to->comp[1].plane != to->comp[2].plane);
+    /* Except in interleaved chroma, a single tap is a shift there: it has no weight, and cannot
+     * wrap. */
+    if (scaler.down.taps == 1 && (!is_chroma(i) || to->comp[1].plane != to->comp[2].plane)) {
+        scaler.down.weights    = NULL;
+        rounding.no_undershoot = dst.depth > 14;
+    }
     if (src.depth > 8 && dst.depth == 8)
         rounding.dither = recipe->dither;
     ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);

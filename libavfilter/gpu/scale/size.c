@@ -4,7 +4,6 @@
 
 #include "libavfilter/scale_eval.h"
 #include "libavutil/avstring.h"
-#include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "libavutil/parseutils.h"
 #include "libavutil/pixdesc.h"
@@ -137,9 +136,12 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *sh
     result.h = size->value[SCALE_HEIGHT] = (int)v[OH];
 
     if ((ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect,
-                                          size->divisor, size->reset_sar ? v[SAR] : 1)) < 0 ||
-        (ret = av_image_check_size2(result.w, result.h, INT64_MAX, ff_gpu_output_format(ctx), 0,
-                                    ctx)) < 0)
+                                          size->divisor, size->reset_sar ? v[SAR] : 1)) < 0) {
+        av_log(ctx, AV_LOG_ERROR, "Cannot make a size of %dx%d.\n", result.w, result.h);
+        return ret;
+    }
+    if ((ret = av_gpu_frame_check_size(((const GPUTwin *)ctx->priv)->gpu, ff_gpu_output_format(ctx),
+                                       result.w, result.h, ctx)) < 0)
         return ret;
 
     if (size->reset_sar)

@@ -5,6 +5,9 @@
 #include "libavutil/mem.h"
 #include "steps.h"
 
+/** Bounds a workgroup's loops. After 65,535 turns lavapipe ends them, and does not say so. */
+#define MAX_TILE_WORK 480000
+
 /** In the order of SCALE_KERNELS. */
 enum Kernel {
     RESAMPLE,
@@ -130,6 +133,7 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
     add_step(s, (Step){ EXTRACT, { src.buffer } }, dst, &how, sizeof(how));
 }
 
+/** An axis without weights is one downwards with a single tap. */
 static Axis add_axis(ScaleSteps *s, const SwsGPUAxis *from, int source_size)
 {
     const int source_quads = (source_size + 3) / 4;
@@ -153,7 +157,7 @@ static Axis add_axis(ScaleSteps *s, const SwsGPUAxis *from, int source_size)
         for (int k = 0; k < from->taps; k++) {
             const int place = FFMIN(from->first[i] + k, source_size - 1) - 4 * starts[i];
             weights[4 * ((ptrdiff_t)(place / 4) * axis.size + i) + place % 4] +=
-                from->weights[(ptrdiff_t)i * from->taps + k];
+                from->weights ? from->weights[(ptrdiff_t)i * from->taps + k] : 1 << 12;
         }
     }
     return axis;
@@ -204,6 +208,32 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
     step->groups_y = (params->ends[3] + params->pitch - 1) / params->pitch;
 }
 
+/** A lone weight that is not 1 has underflowed. Some of libswscale's paths use it, and some not. */
+static void check_weights(ScaleSteps *s, const SwsGPUAxis *down)
+{
+    for (int y = 0; down->weights && down->taps == 1 && y < down->size && !s->error; y++) {
+        if (down->weights[y] != 1 << 12) {
+            av_log(s->twin->gpu, AV_LOG_ERROR,
+                   "The scaling weights vanish: param0 or param1 is too extreme.\n");
+            fail(s, AVERROR(EINVAL));
+        }
+    }
+}
+
+static void check_steepness(ScaleSteps *s, const ResamplePart *p)
+{
+    const int64_t rows =
+        (int64_t)p->src.height * RESAMPLE_ROWS / FFMAX(p->dst.height, RESAMPLE_ROWS);
+    const int limit = MAX_TILE_WORK / (p->across.nb_quads + 6);
+
+    if (s->error || rows <= limit)
+        return;
+    av_log(s->twin->gpu, AV_LOG_ERROR,
+           "Scaling %d rows to %d is too steep: the limit is %d for every %d.\n", p->src.height,
+           p->dst.height, limit, RESAMPLE_ROWS);
+    fail(s, AVERROR(ERANGE));
+}
+
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding)
 {
@@ -229,6 +259,8 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
     };
     params.across = add_axis(s, &scaler->across, src.plane.width);
     params.down   = add_axis(s, &scaler->down, src.plane.height);
+    check_weights(s, &scaler->down);
+    check_steepness(s, &params);
     add_rounding(s, &params, rounding);
     add_part(s, dst, src, &params);
 }
