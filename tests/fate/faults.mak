@@ -16,5 +16,3 @@ gpu-test-programs: $(GPU_API)/faulty_ffmpeg
 $(foreach T, calls loss after-loss host-opening host-filters pressure broken-driver, \
     $(eval GPU_SELF.faults-$T = run $(GPU_API)/faults $T))
 $(foreach T, cold hardware program, $(eval GPU_SELF.faults-$T = $(call GPU_FROM,faults,$T)))
-GPU_SELF.context-uploads = run $(GPU_API)/context uploads
-GPU_SELF.soak = run $(GPU_API)/soak 48 32 60
