@@ -3,6 +3,6 @@
 
 $(foreach T, in-flight outliving many-graphs many-contexts slow-consumer, \
     $(eval GPU_SELF.lifetimes-$T = run $(GPU_API)/lifetimes $T))
-$(foreach T, frame-limit interrupt closed-pipe slow-pipe, \
+$(foreach T, frame-limit interrupt closed-pipe slow-pipe short-branch hardware, \
     $(eval GPU_SELF.lifetimes-$T = $(call GPU_FROM,lifetimes,$T)))
 $(foreach T, graphs contexts, $(eval GPU_SELF.threads-$T = run $(GPU_API)/threads $T))

@@ -41,6 +41,21 @@ lifetimes_frame_limit() {
     done
 }
 
+# One output ends while its twin holds frames, and the other must go on as if nothing had happened.
+lifetimes_short_branch() {
+    # shellcheck disable=SC2086
+    timeout -s KILL 300 $target_exec ./ffmpeg -nostdin -v verbose -f lavfi -i testsrc2=s=160x120 \
+        -filter_complex "bwdif_gpu,split[a][b];[a]${SMALLER}[a];[b]${SMALLER}[b]" \
+        -map '[a]' -frames:v 3 -fps_mode passthrough -f rawvideo "$scratch/3" \
+        -map '[b]' -frames:v 120 -fps_mode passthrough -f rawvideo "$scratch/120" 2>"$log"
+    exited_with 0 $?
+    at_most uploads $((120 / 2 + 32))
+    for count in 3 120; do
+        [ "$(wc -c <"$scratch/$count")" = $((count * FRAME_BYTES)) ] || fail "not $count frames"
+        begins_right "$scratch/$count" "bwdif_gpu,$SMALLER"
+    done
+}
+
 # No deinterlacer, whose last frames would depend on where the input ends.
 lifetimes_interrupt() {
     mkfifo "$scratch/pipe"
@@ -79,3 +94,5 @@ lifetimes_slow_pipe() {
     at_most pinned_peak $((128 * FRAME_BYTES))
     at_most device_peak $((192 * FRAME_BYTES))
 }
+
+lifetimes_hardware() { need_hardware && run tests/gpu/api/lifetimes_hardware; }
