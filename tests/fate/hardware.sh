@@ -83,17 +83,22 @@ hardware_to_software() {
     done
 }
 
-# FFmpeg's own filter is not exact everywhere, so it is in the reference too.
-hardware_mixed() {
-    need_hardware
-    # On Debian 12's lavapipe it leaves chroma unwritten, and in 8.1 that shows what was there before.
-    [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ] || hardware="$hardware -pix_fmt gray"
+# mixed_graph FORMAT FILTER. FFmpeg's own filter is not exact everywhere, so it is in the reference too.
+mixed_graph() {
     turn="transpose_$AVGPU_DEVICE=clock"
     # shellcheck disable=SC2086
-    must_filter 256x64 "format=yuv420p,$(comparable bwdif),hwupload,$turn,hwdownload,format=yuv420p,unsharp" $hardware >"$scratch/want"
+    must_filter 256x64 "format=$1,$(comparable bwdif),hwupload,$turn,hwdownload,format=$1,$2" $hardware >"$scratch/want"
     # shellcheck disable=SC2086
-    must_filter 256x64 "format=yuv420p,hwupload,$(comparable bwdif_gpu),$turn,unsharp_gpu,format=yuv420p" $hardware >"$scratch/got"
+    must_filter 256x64 "format=$1,hwupload,$(comparable bwdif_gpu),$turn,$2_gpu,format=$1" $hardware >"$scratch/got"
     cmp "$scratch/got" "$scratch/want" >&2 && expect "$log" 'uploads=0 downloads=20 '
+}
+
+# On Debian 12's lavapipe, FFmpeg's filter writes only frames of one plane. Others stay blank, or
+# in 8.1 keep what was in their memory.
+hardware_mixed() {
+    need_hardware
+    mixed_graph gray avgblur || return
+    [ "$host_major:$AVGPU_DEVICE" = 8:vulkan ] || mixed_graph yuv420p unsharp
 }
 
 # A twin on software frames takes the device of -filter_hw_device, unless it names another.
