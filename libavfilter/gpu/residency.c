@@ -32,6 +32,15 @@ const AVFilterLink *ff_gpu_origin(const AVFilterLink *link)
     return link;
 }
 
+static int takes_hardware(const AVFilterContext *ctx)
+{
+    int takes = 0;
+
+    for (unsigned i = 0; i < ctx->nb_inputs; i++)
+        takes |= ff_gpu_is_hardware(ctx->inputs[i]->format);
+    return takes;
+}
+
 /**
  * List the twins on giver's device that get the frames of link, other than through the link except.
  *
@@ -45,6 +54,9 @@ static int find_takers(const GPUTwin *giver, const AVFilterLink *link, const AVF
 
     if (link == except)
         return 1;
+    /* Hardware frames at its other input will choose its device. */
+    if (twin && !twin->gpu && takes_hardware(link->dst) && !giver->adopted)
+        return 0;
     if (twin) {
         if ((ret = ff_gpu_open_device(link->dst, giver)) < 0 || twin->gpu != giver->gpu)
             return FFMIN(ret, 0);

@@ -160,11 +160,15 @@ typedef struct GPUBackend {
                          AVBufferRef **binary, void **program, AVBPrint *message);
     void (*program_free)(GPUDevice *dev, void *program);
 
+    /** May be NULL. @return NULL, or why the frame cannot be copied */
+    const char *(*check_image)(const GPUDevice *dev, const GPUImageCopy *copy);
+
     int (*submit)(GPUDevice *dev, GPUBatch *batch);
     /** @return 1 if the batch is complete, 0 if not, or an error */
     int (*poll)(GPUDevice *dev, const GPUBatch *batch);
     int (*wait)(GPUDevice *dev, const GPUBatch *batch);
-    /** Make a complete batch's results visible to the host. */
+    /** Make a complete batch's results visible, or find that a part of it has failed. Calls never
+     * overlap. */
     int (*retire)(GPUDevice *dev, GPUBatch *batch);
     void (*batch_free)(GPUDevice *dev, GPUBatch *batch);
 } GPUBackend;

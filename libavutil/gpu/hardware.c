@@ -29,8 +29,9 @@ static const char *check_pair(const GPUBuffer *buf, const AVFrame *device, const
     return NULL;
 }
 
-static const char *describe(GPUImageCopy *copy, const AVFrame *device, const AVFrame *hardware)
+static const char *describe(GPUImageCopy *copy, const AVFrame *device)
 {
+    const AVFrame *hardware        = copy->frame;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(device->format);
     int linesize[4], steps[4];
     size_t offset[4];
@@ -58,6 +59,11 @@ static const char *describe(GPUImageCopy *copy, const AVFrame *device, const AVF
     return NULL;
 }
 
+static const char *ask_back_end(const GPUDevice *dev, const GPUImageCopy *copy)
+{
+    return dev->backend->check_image ? dev->backend->check_image(dev, copy) : NULL;
+}
+
 static int start_copy(enum GPUAction action, const AVFrame *device, const AVFrame *hardware,
                       uint64_t *fence)
 {
@@ -76,18 +82,19 @@ static int start_copy(enum GPUAction action, const AVFrame *device, const AVFram
     };
     int ret;
 
-    if (fault || (fault = describe(&copy, device, hardware))) {
+    if (!fault && !(copy.frame = av_frame_clone(hardware)))
+        return AVERROR(ENOMEM);
+    if (fault || (fault = describe(&copy, device)) ||
+        (fault = ask_back_end(buf->ctx->device, &copy))) {
+        av_frame_free(&copy.frame);
         av_log(buf ? buf->ctx : NULL, AV_LOG_ERROR, "Cannot copy a hardware frame of %s: %s.\n",
                av_get_pix_fmt_name(device->format), fault);
         return AVERROR(EINVAL);
     }
     work.command.bindings[0] = &buf->allocation;
     if ((ret = ff_gpu_use_mover(buf->ctx, copy.exports ? GPU_MOVER_EXPORT : GPU_MOVER_IMPORT,
-                                &work.command)) < 0)
-        return ret;
-    if (!(copy.frame = av_frame_clone(hardware)))
-        return AVERROR(ENOMEM);
-    ret = ff_gpu_enqueue(buf->ctx, &work, NULL);
+                                &work.command)) >= 0)
+        ret = ff_gpu_enqueue(buf->ctx, &work, NULL);
     av_frame_free(&copy.frame);
     return ret;
 }

@@ -206,7 +206,7 @@ static void test_host_filters(void)
 
 static void test_hardware(void)
 {
-    Job job         = { "hwupload,hflip_gpu,hwdownload,format=yuv420p", "hflip", 128, 48, 1 };
+    Job job         = { "hwupload,hflip_gpu,hwdownload,format=yuv420p", "hflip", 100, 48, 1 };
     const char *api = getenv("AVGPU_DEVICE");
 
     CHECK(api && av_hwdevice_ctx_create(&job.device, av_hwdevice_find_type_by_name(api),

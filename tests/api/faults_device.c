@@ -21,9 +21,10 @@ Faults faults;
  * signature, with more arguments than any has, serves for all. */
 typedef uintptr_t Word;
 #define PARAMETERS                                                                                 \
-    Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l
+    Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k,        \
+        Word l, Word m
 #define ARGUMENTS(of)                                                                              \
-    of[1], of[2], of[3], of[4], of[5], of[6], of[7], of[8], of[9], of[10], of[11], of[12]
+    of[1], of[2], of[3], of[4], of[5], of[6], of[7], of[8], of[9], of[10], of[11], of[12], of[13]
 
 /** Arguments count from 1. */
 typedef struct Call {
@@ -64,7 +65,7 @@ static Word pass(const Call *call, const Word *args, Word (*fail)(const Call *, 
     static Call api##_##function = { #function, __VA_ARGS__ };                                     \
     static Word api##_thunk_##function(PARAMETERS)                                                 \
     {                                                                                              \
-        const Word args[] = { 0, a, b, c, d, e, f, g, h, i, j, k, l };                             \
+        const Word args[] = { 0, a, b, c, d, e, f, g, h, i, j, k, l, m };                          \
         return pass(&api##_##function, args, api##_fail);                                          \
     }
 
@@ -139,6 +140,7 @@ static Word opencl_fail(const Call *call, const Word *args)
     F(opencl, EnqueueMigrateMemObjects, 0) F(opencl, EnqueueNDRangeKernel, .makes = 9)             \
     F(opencl, EnqueueReadBuffer, .makes = 9) F(opencl, EnqueueWriteBuffer, .makes = 9)             \
     F(opencl, EnqueueCopyImageToBuffer, .makes = 9) F(opencl, EnqueueCopyBufferToImage, .makes = 9)\
+    F(opencl, EnqueueCopyBufferRect, .makes = 13) \
     F(opencl, EnqueueMarkerWithWaitList, .makes = 4) F(opencl, EnqueueBarrierWithWaitList, 0)      \
     F(opencl, ReleaseEvent, .frees = 1) F(opencl, GetEventInfo, 0) F(opencl, WaitForEvents, 0)     \
     F(opencl, GetEventProfilingInfo, 0) F(opencl, Flush, 0) F(opencl, Finish, .settles = 1)

@@ -106,9 +106,36 @@ static void test_pool(void)
     av_buffer_unref(&pool);
 }
 
+/** The hardware frames choose the device, although software frames reach the twin first. */
+static void test_second_input(void)
+{
+    static const char graph[] = "null[a];testsrc2=s=96x64:d=0.04,format=yuva420p,hflip_gpu[b];"
+                                "[b][a]overlay_gpu=8:4,format=yuva420p";
+    AVBufferRef *pool         = make_pool(AV_PIX_FMT_YUVA420P, 64, 32);
+    AVFrame *logo             = make_frame(AV_PIX_FMT_YUVA420P, 64, 32, NOISE, 1), *surface;
+
+    logo->pts = 0;
+    surface   = upload(pool, logo);
+    CHECK(graph_open(&twin, graph, surface) >= 0);
+    CHECK(graph_push(&twin, surface) >= 0 && graph_push(&twin, NULL) >= 0);
+    CHECK(graph_open(&original, graph, logo) >= 0);
+    CHECK(graph_push(&original, logo) >= 0 && graph_push(&original, NULL) >= 0);
+    CHECK(twin.sinks->nb_frames == 1);
+    CHECK_SAME(compare_pixels(twin.sinks->frames[0], original.sinks->frames[0], 0));
+    graph_close(&twin);
+    graph_close(&original);
+    av_frame_free(&logo);
+    av_frame_free(&surface);
+    av_buffer_unref(&pool);
+}
+
 int main(int argc, char **argv)
 {
-    static const Test tests[] = { { "surfaces", test_surfaces }, { "pool", test_pool } };
+    static const Test tests[] = {
+        { "surfaces", test_surfaces },
+        { "pool", test_pool },
+        { "second-input", test_second_input },
+    };
 
     av_log_set_level(AV_LOG_VERBOSE);
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);

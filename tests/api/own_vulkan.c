@@ -45,6 +45,28 @@ static void create_device(void)
     CHECK(!VK(CreateDevice)(own.phys_dev, &device, NULL, &own.act_dev));
 }
 
+/** A frame that cannot be copied is refused, and the context is none the worse. */
+static void offer_unfit_frames(AVGPUContext *gpu, const AVFrame *frame)
+{
+    AVHWFramesContext *frames       = (AVHWFramesContext *)frame->hw_frames_ctx->data;
+    AVVulkanFramesContext *settings = frames->hwctx;
+    uint32_t *family = ((AVVkFrame *)frame->data[0])->queue_family, owner = *family;
+    AVFrame *copy = av_frame_alloc();
+
+    CHECK(copy);
+    copy->format = frames->sw_format;
+    copy->width  = frame->width;
+    copy->height = frame->height;
+    CHECK(av_gpu_frame_get_buffer(gpu, AV_GPU_MEMORY_DEVICE, copy) >= 0);
+    settings->usage ^= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    CHECK(av_gpu_frame_import(copy, frame) == AVERROR(EINVAL));
+    settings->usage ^= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    *family = 1;
+    CHECK(av_gpu_frame_import(copy, frame) == AVERROR(EINVAL));
+    *family = owner;
+    av_frame_free(&copy);
+}
+
 /** Without shaderStorageImageWriteWithoutFormat, the driver has to copy the output frames. */
 static void filter(AVBufferRef *device)
 {
@@ -62,6 +84,7 @@ static void filter(AVBufferRef *device)
     frames->height    = in->height;
     CHECK(av_hwframe_ctx_init(ref) >= 0 && av_hwframe_get_buffer(ref, uploaded, 0) >= 0);
     CHECK(av_hwframe_transfer_data(uploaded, in, 0) >= 0);
+    offer_unfit_frames(gpu, uploaded);
 
     CHECK(graph_open(&want, "transpose", in) >= 0 && graph_push(&want, in) >= 0);
     CHECK(graph_open(&got, "transpose_gpu,hwdownload,format=yuv420p", uploaded) >= 0);

@@ -50,8 +50,7 @@ static int fit_packed(GPUDevice *dev, size_t size)
 }
 
 /** OpenCL copies images to and from rows without gaps, so other rows take a detour. */
-static int copy_plane(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, int index,
-                      cl_event *event)
+static int copy_plane(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, int index)
 {
     const GPUImagePlane *p = &batch->image.planes[index];
     const OpenCL *cl       = dev->priv;
@@ -65,38 +64,38 @@ static int copy_plane(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, int 
 
     if (bytes == p->stride)
         return imports ? CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, buffer, corner,
-                                 pixels, p->offset, 0, NULL, event)
+                                 pixels, p->offset, 0, NULL, ff_gpu_cl_next_event(batch))
                        : CL_CALL(dev, EnqueueCopyBufferToImage, queue, buffer, image, p->offset,
-                                 corner, pixels, 0, NULL, event);
+                                 corner, pixels, 0, NULL, ff_gpu_cl_next_event(batch));
     if ((ret = fit_packed(dev, bytes * p->height)) < 0)
         return ret;
     packed = cl->packed;
     if (imports) {
         ret = CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, packed, corner, pixels, 0, 0,
-                      NULL, NULL);
-        return ret < 0 ? ret
-                       : CL_CALL(dev, EnqueueCopyBufferRect, queue, packed, buffer, zero, start,
-                                 rows, bytes, 0, p->stride, 0, 0, NULL, event);
+                      NULL, ff_gpu_cl_next_event(batch));
+        return ret < 0
+                   ? ret
+                   : CL_CALL(dev, EnqueueCopyBufferRect, queue, packed, buffer, zero, start, rows,
+                             bytes, 0, p->stride, 0, 0, NULL, ff_gpu_cl_next_event(batch));
     }
     ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, packed, start, zero, rows, p->stride,
-                  0, bytes, 0, 0, NULL, NULL);
+                  0, bytes, 0, 0, NULL, ff_gpu_cl_next_event(batch));
     return ret < 0 ? ret
                    : CL_CALL(dev, EnqueueCopyBufferToImage, queue, packed, image, 0, corner, pixels,
-                             0, NULL, event);
+                             0, NULL, ff_gpu_cl_next_event(batch));
 }
 
 int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, cl_uint nb_after,
-                         const cl_event *after, cl_event *event)
+                         const cl_event *after)
 {
     cl_command_queue queue = ((const OpenCL *)dev->priv)->queues[batch->queue];
     int ret                = follow_owner(dev, batch, queue);
 
     if (ret >= 0 && nb_after)
         ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, nb_after, after, NULL);
-    /* The first plane is the largest, so it comes last: a timer sees only the command with the
-     * event. */
+    /* The first plane is the largest, so it comes last: a timer sees only the last copy. */
     for (int i = batch->image.nb_planes - 1; i >= 0 && ret >= 0; i--)
-        ret = copy_plane(dev, batch, buffer, i, i ? NULL : event);
+        ret = copy_plane(dev, batch, buffer, i);
     return ret;
 }
 

@@ -9,22 +9,16 @@
 /** Between polls, where the driver's own wait would spin. */
 #define NAP_MICROSECONDS 20
 
-typedef struct OpenCLBatch {
-    cl_event events[GPU_MAX_COMMANDS]; ///< only the last, unless commands are timed
-} OpenCLBatch;
-
 static cl_event last_event(const GPUBatch *batch)
 {
-    return ((const OpenCLBatch *)batch->priv)->events[batch->nb_commands - 1];
+    return ((const OpenCLBatch *)batch->priv)->ends[batch->nb_commands - 1];
 }
 
 static void release_events(const OpenCL *cl, OpenCLBatch *b)
 {
-    for (int i = 0; i < GPU_MAX_COMMANDS; i++) {
-        if (b->events[i])
-            cl->ReleaseEvent(b->events[i]);
-        b->events[i] = NULL;
-    }
+    while (b->nb_events)
+        if (b->events[--b->nb_events])
+            cl->ReleaseEvent(b->events[b->nb_events]);
 }
 
 void ff_gpu_cl_batch_free(GPUDevice *dev, GPUBatch *batch)
@@ -85,14 +79,15 @@ int ff_gpu_cl_submit(GPUDevice *dev, GPUBatch *batch)
         if (batch->after[i])
             after[nb_after++] = last_event(batch->after[i]);
     for (int i = 0; i < batch->nb_commands; i++, nb_after = 0) {
-        cl_event *event = dev->timed || i == batch->nb_commands - 1 ? &b->events[i] : NULL;
-        int ret         = CONFIG_OPENCL && batch->commands[i].action >= GPU_IMPORT
-                              ? ff_gpu_cl_copy_image(dev, batch, batch->commands[i].bindings[0]->priv,
-                                                     nb_after, after, event)
-                              : enqueue(dev, batch->queue, &batch->commands[i], nb_after,
-                                nb_after ? after : NULL, event);
+        const GPUCommand *command = &batch->commands[i];
+        const int ret =
+            CONFIG_OPENCL && command->action >= GPU_IMPORT
+                ? ff_gpu_cl_copy_image(dev, batch, command->bindings[0]->priv, nb_after, after)
+                : enqueue(dev, batch->queue, command, nb_after, nb_after ? after : NULL,
+                          ff_gpu_cl_next_event(batch));
         if (ret < 0)
             return ret;
+        b->ends[i] = b->events[b->nb_events - 1];
     }
     /* Another queue may wait only for an event whose own queue has been flushed. */
     return CL_CALL(dev, Flush, cl->queues[batch->queue]);
@@ -124,15 +119,17 @@ int ff_gpu_cl_wait(GPUDevice *dev, const GPUBatch *batch)
 int ff_gpu_cl_retire(GPUDevice *dev, GPUBatch *batch)
 {
     const OpenCLBatch *b = batch->priv;
-    int ret              = 0;
+    /* This returns at once. Polling makes no results visible, and a queue may go on after a command
+     * that has failed. */
+    int ret = CL_CALL(dev, WaitForEvents, b->nb_events, b->events);
 
     for (int i = 0; dev->timed && i < batch->nb_commands && ret >= 0; i++) {
         GPUCommand *command = &batch->commands[i];
 
-        ret = CL_CALL(dev, GetEventProfilingInfo, b->events[i], CL_PROFILING_COMMAND_START,
+        ret = CL_CALL(dev, GetEventProfilingInfo, b->ends[i], CL_PROFILING_COMMAND_START,
                       sizeof(command->start), &command->start, NULL);
         if (ret >= 0)
-            ret = CL_CALL(dev, GetEventProfilingInfo, b->events[i], CL_PROFILING_COMMAND_END,
+            ret = CL_CALL(dev, GetEventProfilingInfo, b->ends[i], CL_PROFILING_COMMAND_END,
                           sizeof(command->end), &command->end, NULL);
     }
     return ret;

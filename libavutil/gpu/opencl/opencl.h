@@ -45,6 +45,20 @@ typedef struct OpenCL {
     size_t packed_size;
 } OpenCL;
 
+typedef struct OpenCLBatch {
+    cl_event events[GPU_MAX_COMMANDS + 2 * 4]; ///< of all that is queued; two for a plane at most
+    int nb_events;
+    cl_event ends[GPU_MAX_COMMANDS]; ///< the last of them for each command
+} OpenCLBatch;
+
+static inline cl_event *ff_gpu_cl_next_event(const GPUBatch *batch)
+{
+    OpenCLBatch *b = batch->priv;
+
+    b->events[b->nb_events] = NULL;
+    return &b->events[b->nb_events++];
+}
+
 typedef struct OpenCLProgram {
     cl_program program;
     cl_kernel kernel;
@@ -66,7 +80,7 @@ int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device);
 
 /** Queue the copy of a batch's hardware frame. Only with CONFIG_OPENCL. */
 int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, cl_uint nb_after,
-                         const cl_event *after, cl_event *event);
+                         const cl_event *after);
 
 /* The members of GPUBackend. */
 int ff_gpu_cl_adopt(GPUDevice *dev);

@@ -61,10 +61,10 @@ static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
             dev->upload = GPU_UPLOAD_COPY;
         if (!queues_wanted[family])
             vk->families[vk->nb_families++] = family;
-        queues_wanted[family]   = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
-        vk->queues[role].family = family;
-        vk->queues[role].index  = queues_wanted[family] - 1;
-        vk->queues[role].timed  = dev->timed && families[family].timestampValidBits;
+        queues_wanted[family]       = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
+        vk->queues[role].family     = family;
+        vk->queues[role].index      = queues_wanted[family] - 1;
+        vk->queues[role].timer_bits = dev->timed ? (int)families[family].timestampValidBits : 0;
     }
     return 0;
 }
@@ -269,7 +269,8 @@ const GPUBackend ff_gpu_vulkan = {
     .priv_size = sizeof(Vulkan),
     .probe     = ff_gpu_vk_probe,
 #if CONFIG_VULKAN
-    .adopt = ff_gpu_vk_adopt,
+    .adopt       = ff_gpu_vk_adopt,
+    .check_image = ff_gpu_vk_check_image,
 #endif
     .open          = vulkan_open,
     .idle          = vulkan_idle,

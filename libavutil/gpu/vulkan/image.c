@@ -6,7 +6,6 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "config.h"
-#include "libavutil/error.h"
 #include "libavutil/macros.h"
 #include "vulkan.h"
 
@@ -64,6 +63,25 @@ static VkImage image_of(const GPUBatch *batch, int plane, VkImageAspectFlags *as
 static int is_external(uint32_t family)
 {
     return family == VK_QUEUE_FAMILY_EXTERNAL || family == VK_QUEUE_FAMILY_FOREIGN_EXT;
+}
+
+const char *ff_gpu_vk_check_image(const GPUDevice *dev, const GPUImageCopy *copy)
+{
+    AVHWFramesContext *frames             = (AVHWFramesContext *)copy->frame->hw_frames_ctx->data;
+    const AVVulkanFramesContext *settings = frames->hwctx;
+    const uint32_t ours                   = ((const Vulkan *)dev->priv)->queues[GPU_COMPUTE].family;
+    AVVkFrame *frame                      = (AVVkFrame *)copy->frame->data[0];
+    int foreign                           = 0;
+
+    if (!(settings->usage &
+          (copy->exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT)))
+        return "it was created without transfer usage";
+    settings->lock_frame(frames, frame);
+    for (int i = 0; i < count_images(frame); i++)
+        foreign |= frame->queue_family[i] != VK_QUEUE_FAMILY_IGNORED &&
+                   frame->queue_family[i] != ours && !is_external(frame->queue_family[i]);
+    settings->unlock_frame(frames, frame);
+    return foreign ? "another queue family owns it; create it with concurrent sharing" : NULL;
 }
 
 void ff_gpu_vk_begin_image(const GPUBatch *batch, VulkanSync *sync)
@@ -124,18 +142,13 @@ static void prepare_images(const Vulkan *vk, const GPUBatch *batch, VkImageLayou
     b->layout = layout;
 }
 
-static int copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer)
+static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer)
 {
     const int exports       = batch->image.exports;
     const VulkanBatch *b    = batch->priv;
     const Vulkan *vk        = dev->priv;
     const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-    if (!(settings_of(batch)->usage &
-          (exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT))) {
-        av_log(dev->log, AV_LOG_ERROR, "The Vulkan frames were created without transfer usage.\n");
-        return AVERROR(EINVAL);
-    }
     prepare_images(vk, batch,
                    exports ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
                            : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
@@ -159,7 +172,6 @@ static int copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer
             vk->CmdCopyImageToBuffer(b->commands, image, b->layout, buffer, 1, &region);
     }
     ff_gpu_vk_barrier(vk, b, TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, SHADER, any);
-    return 0;
 }
 
 static VkFormat view_format(const GPUImagePlane *plane)
@@ -259,9 +271,10 @@ int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index)
 {
     const GPUCommand *command = &batch->commands[index];
 
-    return command->program && suits_mover(dev, batch)
-               ? copy_by_mover(dev, batch, index)
-               : copy_by_driver(dev, batch, ff_gpu_vk_buffer(command->bindings[0]));
+    if (command->program && suits_mover(dev, batch))
+        return copy_by_mover(dev, batch, index);
+    copy_by_driver(dev, batch, ff_gpu_vk_buffer(command->bindings[0]));
+    return 0;
 }
 
 #endif

@@ -47,7 +47,7 @@ static int create_batch(GPUDevice *dev, GPUBatch *batch)
         return ret;
     commands.commandPool = b->pool;
     ret = VK_CALL(dev, AllocateCommandBuffers, vk->device, &commands, &b->commands);
-    if (ret >= 0 && queue->timed)
+    if (ret >= 0 && queue->timer_bits)
         ret = VK_CREATE(dev, CreateQueryPool, &timers, &b->timers);
     if (ret >= 0)
         ret = VK_CREATE(dev, CreateDescriptorPool, &descriptors, &b->descriptors);
@@ -161,16 +161,25 @@ int ff_gpu_vk_wait(GPUDevice *dev, const GPUBatch *batch)
     return VK_CALL(dev, WaitSemaphores, vk->device, &info, UINT64_MAX);
 }
 
+/** A counter may have as few as 36 bits, which last for an hour. */
+static uint64_t unwrap(Vulkan *vk, uint64_t ticks, int bits)
+{
+    const int64_t change = (int64_t)((ticks - vk->ticks) << (64 - bits)) >> (64 - bits);
+    return vk->ticks     = vk->ticks ? vk->ticks + change : ticks;
+}
+
 static int read_times(GPUDevice *dev, GPUBatch *batch)
 {
     const VulkanBatch *b = batch->priv;
-    const Vulkan *vk     = dev->priv;
+    Vulkan *vk           = dev->priv;
     const double period  = vk->limits.timestampPeriod;
     uint64_t ticks[GPU_MAX_COMMANDS + 1];
     int ret = VK_CALL(dev, GetQueryPoolResults, vk->device, b->timers, 0, batch->nb_commands + 1,
                       sizeof(ticks), ticks, sizeof(*ticks),
                       VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
 
+    for (int i = 0; i <= batch->nb_commands && ret >= 0; i++)
+        ticks[i] = unwrap(vk, ticks[i], vk->queues[batch->queue].timer_bits);
     /* Some clocks count from 1970, which is too many nanoseconds for a double. */
     for (int i = 0; i < batch->nb_commands && ret >= 0; i++) {
         batch->commands[i].start = (int64_t)((long double)ticks[i] * period);
@@ -182,9 +191,14 @@ static int read_times(GPUDevice *dev, GPUBatch *batch)
 int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch)
 {
     VulkanBatch *b = batch->priv;
-    int ret        = b->timers ? read_times(dev, batch) : 0;
+    /* This returns at once. Some drivers look for a lost device only in a wait. */
+    int ret = ff_gpu_vk_wait(dev, batch);
 
+    if (ret < 0)
+        return ret;
     free_views(dev->priv, b);
+    if (b->timers)
+        ret = read_times(dev, batch);
 
     if (ret >= 0 && batch->queue == GPU_DOWNLOAD && !batch->image.frame)
         ret = ff_gpu_vk_sync_mapping(dev, batch->commands->bindings[1], 0);

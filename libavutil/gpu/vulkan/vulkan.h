@@ -50,7 +50,7 @@ typedef struct VulkanQueue {
     uint32_t family, index;
     AVMutex *lock;        ///< the same for roles that share the queue
     VkSemaphore timeline; ///< counts the batches that are complete
-    int timed;
+    int timer_bits;       ///< 0 if it is not timed
 } VulkanQueue;
 
 typedef struct Vulkan {
@@ -73,6 +73,7 @@ typedef struct Vulkan {
     uint32_t nb_families;
     VkDescriptorSetLayout set_layout; ///< of every kernel
     VkPipelineLayout pipeline_layout;
+    uint64_t ticks; ///< the last timestamp that was read
 } Vulkan;
 
 typedef struct VulkanBuffer {
@@ -177,6 +178,7 @@ void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted);
 
 /* The members of GPUBackend. */
 int ff_gpu_vk_adopt(GPUDevice *dev);
+const char *ff_gpu_vk_check_image(const GPUDevice *dev, const GPUImageCopy *copy);
 int ff_gpu_vk_probe(GPUDevice *dev);
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation);
 void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation);
