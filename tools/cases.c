@@ -1,6 +1,7 @@
 /* A graph for every variant of every kernel that works on software frames. The test
  * fate-gpu-tool-originals runs them with the CPU filters, and prints the checksum that a new one
- * needs. SPDX-License-Identifier: LGPL-2.1-or-later */
+ * needs.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/macros.h"
 #include "cases.h"

@@ -42,9 +42,9 @@ static enum Status open_each_api(Devices *devices, const Options *options)
     if (count < 0)
         return complain(STATUS_FAILED, "Cannot list the devices: %s.", av_err2str(count));
     for (int i = 0; i < count && status == STATUS_OK; i++) {
-        const char *api = value_of(list[i], "api"), *kind = value_of(list[i], "kind");
+        const char *api = value_of(list[i], "api");
 
-        if (kind && strcmp(kind, "unusable") != 0 && strcmp(api, last) != 0)
+        if (!value_of(list[i], "problem") && strcmp(api, last) != 0)
             status = open_device(&devices->gpu[devices->count++], last = api, options);
     }
     av_gpu_free_device_list(&list);

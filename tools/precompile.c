@@ -35,7 +35,7 @@ static int build_all(AVGPUContext *gpu, int show_progress)
             }
         }
     }
-    return ret;
+    return ret < 0 ? ret : av_gpu_compile_all(gpu); /* adds the few that move data */
 }
 
 static enum Status pass(Totals *totals, const char *spelling, const Options *options,

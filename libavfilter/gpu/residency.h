@@ -1,5 +1,6 @@
 /* Who else gets a twin's frames, and sharing their copies on the device. Private to the shared
- * layer. SPDX-License-Identifier: LGPL-2.1-or-later */
+ * layer.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_RESIDENCY_H
 #define AVFILTER_GPU_RESIDENCY_H

@@ -1,5 +1,6 @@
 /* The C library's allocator as av_malloc() sees it. Drivers are linked apart, and keep the real
- * one. SPDX-License-Identifier: LGPL-2.1-or-later */
+ * one.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <errno.h>
 #include <stddef.h>

@@ -20,6 +20,7 @@ must_refuse() {
 }
 
 program_cache() {
+    only_filters_compile
     AVGPU_CACHE_DIR=$scratch/new/cache
     must_filter 320x240 "$CHAIN" >"$scratch/cold"
     expect "$log" 'compiled=6 cached=0'
@@ -111,6 +112,7 @@ validation_layer() {
     grep -q -i 'insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || skip "no validation layer"
     {
         run tests/gpu/api/differential 1 300 >/dev/null && run tests/gpu/api/context ordering &&
+            run tests/gpu/api/context uploads && run tests/gpu/api/hardware surfaces &&
             with AVGPU_TRACE="$scratch/trace.json" must_filter 1280x720 "$CHAIN" && cat "$log"
     } >"$scratch/said" 2>&1 || fail "$(cat "$scratch/said")"
     ! grep -A 4 -E 'Validation|VUID|SYNC-' "$scratch/said" >&2

@@ -14,6 +14,7 @@ filter_with() {
     expect "$log" "$1"
 }
 
+only_filters_compile
 AVGPU_CACHE_DIR=$scratch/new/cache
 must_filter 64x48 hflip,sobel -cpuflags 0 >"$scratch/want"
 

@@ -53,6 +53,7 @@ encode_part() {
 
 # The size, the format and the matrix change in mid-stream, and each time ffmpeg builds a new graph.
 rebuilds() {
+    only_filters_compile
     {
         encode_part 352:288
         encode_part 176:144

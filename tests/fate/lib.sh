@@ -33,6 +33,9 @@ comparable() {
     if originals_differ; then printf '%s\n' "$1" | sed -E 's/bwdif(_gpu)?/yadif\1=1/g'; else printf '%s\n' "$1"; fi
 }
 
+# For tests that count programs: a discrete GPU would build one more, to upload with.
+only_filters_compile() { export AVGPU_UPLOAD=copy; }
+
 # skip REASON: ends the test without a verdict, which CI does not accept.
 skip() {
     [ -z "${CI:-}" ] || fail "CI must not skip tests: $*"
@@ -66,7 +69,7 @@ run() {
 gpu_test() {
     AVGPU_DEVICE=$1 AVGPU_CACHE_DIR=$PWD/tests/data/gpu-cache
     export AVGPU_DEVICE AVGPU_CACHE_DIR
-    unset AVGPU_ASYNC_DEPTH AVGPU_PRECOMPILE AVGPU_TRACE
+    unset AVGPU_ASYNC_DEPTH AVGPU_PRECOMPILE AVGPU_TRACE AVGPU_UPLOAD
     shift
 
     [ "$gen" = no ] || ! originals_differ || { echo "GEN=1 needs FFmpeg 9.0" >&3 && exit 1; }

@@ -33,6 +33,7 @@ program_examples() {
 }
 
 program_in_cache() {
+    only_filters_compile
     need_compiler
     export AVGPU_CACHE_DIR="$scratch/cache"
     cp "$1/levels.kernel" "$scratch/mine.kernel"

@@ -91,7 +91,9 @@ tool_precompile() {
     AVGPU_CACHE_DIR=$scratch/new/cache
     exits 0 precompile && expect "$out" "^$AVGPU_DEVICE/.*: compiled=[1-9][0-9]* cached=0 "
     count=$(sed 's/.*compiled=\([0-9]*\).*/\1/' "$out")
-    expect "$log" "^\[ 1/$count\] " "^\[$count/$count\] "
+    steps=$(grep -c '^\[' "$log")
+    expect "$log" "^\[ 1/$steps\] " "^\[$steps/$steps\] "
+    [ "$steps" -gt 20 ] && [ "$count" -ge "$steps" ] || fail "$steps steps built $count programs"
     exits 0 precompile --json && expect_json "\"compiled\": 0,\"cached\": $count\}"
 
     cp -R "$AVGPU_CACHE_DIR" "$scratch/copy" && rm -r "$AVGPU_CACHE_DIR" || return
@@ -112,6 +114,12 @@ tool_precompile() {
         must_filter 64x48 "$graph" -frames:v 2 >/dev/null
         expect "$log" 'compiled=0 cached=[1-9]'
     done
+
+    with AVGPU_UPLOAD=shader must_filter 64x48 hflip_gpu >/dev/null && expect "$log" 'compiled=0 cached=[1-9]'
+    need_hardware
+    # shellcheck disable=SC2086  # a list of options
+    must_filter 64x48 format=yuv420p,hwupload,hflip_gpu,hwdownload,format=yuv420p $hardware >/dev/null
+    expect "$log" 'adopted .* compiled=0 cached=[1-9]'
 
     : >"$scratch/file"
     exits 1 precompile --cache-dir "$scratch/file/cache" && expect "$log" "$count programs could not be stored"
