@@ -66,6 +66,7 @@ survey_packages() {
     want clang-format have clang-format
     want clang-tidy have clang-tidy
     want shellcheck have shellcheck
+    want parallel have parallel
 }
 
 as_root() {
