@@ -213,6 +213,7 @@ static void test_many_contexts(void)
 
 #define BACKLOG 200
 #define DEPTH   4
+#define RESERVE 16 ///< output frames that a twin sets aside once, in a long stream
 
 /** However much input waits, twins take only what the frames that were asked for need. */
 static void test_slow_consumer(void)
@@ -234,7 +235,7 @@ static void test_slow_consumer(void)
     }
     CHECK(taken == 2 * BACKLOG);
     CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_DEVICE_PEAK) <= frame_bytes * 6 * DEPTH);
-    CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_PINNED_PEAK) <= frame_bytes * 3 * DEPTH);
+    CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_PINNED_PEAK) <= frame_bytes * (3 * DEPTH + RESERVE));
 
     graph_close(&twin);
     av_frame_free(&frame);
