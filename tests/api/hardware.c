@@ -106,13 +106,21 @@ static void test_pool(void)
     av_buffer_unref(&pool);
 }
 
+#if GPU_HOST >= 8
+#define LOGO  "yuva420p"
+#define BLEND ""
+#else /* which has no such Vulkan frames */
+#define LOGO  "rgba"
+#define BLEND ":format=rgb"
+#endif
+
 /** The hardware frames choose the device, although software frames reach the twin first. */
 static void test_second_input(void)
 {
-    static const char graph[] = "null[a];testsrc2=s=96x64:d=0.04,format=yuva420p,hflip_gpu[b];"
-                                "[b][a]overlay_gpu=8:4,format=yuva420p";
-    AVBufferRef *pool         = make_pool(AV_PIX_FMT_YUVA420P, 64, 32);
-    AVFrame *logo             = make_frame(AV_PIX_FMT_YUVA420P, 64, 32, NOISE, 1), *surface;
+    static const char graph[] = "null[a];testsrc2=s=96x64:d=0.04,format=" LOGO ",hflip_gpu[b];"
+                                "[b][a]overlay_gpu=8:4" BLEND ",format=" LOGO;
+    AVBufferRef *pool         = make_pool(av_get_pix_fmt(LOGO), 64, 32);
+    AVFrame *logo             = make_frame(av_get_pix_fmt(LOGO), 64, 32, NOISE, 1), *surface;
 
     logo->pts = 0;
     surface   = upload(pool, logo);
