@@ -311,7 +311,8 @@ int av_gpu_frame_import(AVFrame *dst, const AVFrame *src);
 /**
  * The reverse of av_gpu_frame_import().
  *
- * @param fence receives what to wait for before dst is used in any way
+ * @param fence receives what to wait for before dst is used in any way. Like a run, the copy may
+ *              not be submitted until then.
  */
 int av_gpu_frame_export(AVFrame *dst, const AVFrame *src, uint64_t *fence);
 

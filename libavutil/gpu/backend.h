@@ -10,6 +10,7 @@
 
 #define GPU_MAX_DEVICES  32
 #define GPU_MAX_COMMANDS 64
+#define GPU_MAX_IMAGES   3
 #define GPU_MOVER_UNIT   16 ///< the mover for uploads takes only multiples of so many bytes
 #define GPU_NB_BINDINGS  (AV_GPU_MAX_INPUTS + AV_GPU_MAX_OUTPUTS)
 
@@ -93,7 +94,7 @@ typedef struct GPUImagePlane {
 } GPUImagePlane;
 
 typedef struct GPUImageCopy {
-    AVFrame *frame; ///< a hardware frame, or NULL
+    AVFrame *frame; ///< a hardware frame
     int exports;    ///< whether that is written
     GPUImagePlane planes[4];
     int nb_planes;
@@ -102,7 +103,7 @@ typedef struct GPUImageCopy {
 enum GPUAction {
     GPU_RUN,      ///< bindings are all set: inputs, then outputs
     GPU_TRANSFER, ///< from bindings[0] to bindings[1]
-    GPU_IMPORT,   ///< from the batch's image to bindings[0]
+    GPU_IMPORT,   ///< from an image to bindings[0]
     GPU_EXPORT,   ///< the other way
 };
 
@@ -113,6 +114,7 @@ typedef struct GPUCommand {
     size_t size; ///< of the transfer or the parameters
     uint32_t params[AV_GPU_MAX_PARAMS / 4];
     unsigned groups[2];
+    int image; ///< of an import or export, in its batch
     const char *name;
     int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
 } GPUCommand;
@@ -124,8 +126,10 @@ typedef struct GPUBatch {
     const struct GPUBatch *after[GPU_NB_QUEUES]; ///< to wait for; valid during submit()
     GPUCommand *commands;
     int nb_commands;
-    GPUImageCopy image; ///< of the one import or export that a batch can have
-    void *priv;         ///< the back end's; survives when the batch is used again on the same queue
+    /** Of different frames. Only the first can be an import, whose frame others may have locked. */
+    GPUImageCopy images[GPU_MAX_IMAGES];
+    int nb_images;
+    void *priv; ///< the back end's; survives when the batch is used again on the same queue
 } GPUBatch;
 
 /**

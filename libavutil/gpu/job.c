@@ -124,7 +124,8 @@ static void make_spare(GPUQueues *qs, GPUJob *job)
 
     while (job->nb_refs)
         av_buffer_unref(&job->refs[--job->nb_refs]);
-    av_frame_free(&job->batch.image.frame);
+    while (job->batch.nb_images)
+        av_frame_free(&job->batch.images[--job->batch.nb_images].frame);
     job->next    = queue->spare;
     queue->spare = job;
 }
@@ -239,6 +240,8 @@ static void hold(GPUJob *job, AVBufferRef **ref)
 /** Reads come after the last write, and writes after every use. @param refs inputs, then outputs */
 static void record(GPUJob *job, const GPUWork *work, AVBufferRef **refs)
 {
+    GPUCommand *command = &job->batch.commands[job->batch.nb_commands++];
+
     for (int i = 0; i < work->nb_inputs; i++) {
         const uint64_t written = ff_gpu_buffer(*refs)->written;
         uint64_t *after        = &job->after[FENCE_QUEUE(written)];
@@ -254,11 +257,21 @@ static void record(GPUJob *job, const GPUWork *work, AVBufferRef **refs)
         buf->written = FENCE(work->queue, job->batch.serial);
         hold(job, refs++);
     }
-    job->batch.commands[job->batch.nb_commands++] = work->command;
-    if (work->image)
-        FFSWAP(GPUImageCopy, job->batch.image, *work->image);
+    *command = work->command;
+    if (work->image) {
+        command->image = job->batch.nb_images++;
+        FFSWAP(GPUImageCopy, job->batch.images[command->image], *work->image);
+    }
     if (work->fence)
         *work->fence = FENCE(work->queue, job->batch.serial);
+}
+
+static int can_take(const GPUBatch *batch, const GPUImageCopy *image)
+{
+    for (int i = 0; i < batch->nb_images; i++)
+        if (!image->exports || batch->images[i].frame->data[0] == image->frame->data[0])
+            return 0;
+    return batch->nb_images < GPU_MAX_IMAGES;
 }
 
 static int line_up(AVGPUContext *ctx, const GPUWork *work, AVBufferRef **refs, void **gate)
@@ -268,7 +281,7 @@ static int line_up(AVGPUContext *ctx, const GPUWork *work, AVBufferRef **refs, v
 
     if (qs->error)
         return qs->error;
-    if (work->image && qs->open && qs->open->batch.image.frame)
+    if (work->image && qs->open && !can_take(&qs->open->batch, work->image))
         close_open_job(qs, UINT64_MAX);
     job = work->queue == GPU_COMPUTE && qs->open ? qs->open : new_job(qs, work->queue);
     if (!job)
@@ -277,7 +290,7 @@ static int line_up(AVGPUContext *ctx, const GPUWork *work, AVBufferRef **refs, v
 
     if (work->queue == GPU_COMPUTE) {
         qs->open = job;
-        if (job->batch.nb_commands == GPU_MAX_COMMANDS || work->command.action == GPU_EXPORT)
+        if (job->batch.nb_commands == GPU_MAX_COMMANDS)
             close_open_job(qs, job->batch.serial);
     } else {
         close_open_job(qs, job->after[GPU_COMPUTE]);

@@ -70,9 +70,10 @@ static int64_t built(const AVGPUContext *gpu)
 
 static void test_keeping(void)
 {
-    AVGPUContext *gpu = open_device();
+    AVGPUContext *gpu;
 
-    get_extract(gpu);
+    CHECK(!setenv("AVGPU_UPLOAD", "copy", 1)); /* which builds nothing */
+    get_extract(gpu = open_device());
     av_gpu_keep_shared(1);
     av_gpu_unref(&gpu);
     CHECK(built(gpu = open_device()) == 1);

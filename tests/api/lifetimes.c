@@ -197,7 +197,7 @@ static void test_many_contexts(void)
     AVFrame *frame = picture(640, 360, 1);
     Usage first, last;
 
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 80; i++) {
         AVGPUContext *gpu = open_device();
 
         CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_UPLOADS) == 0);
@@ -206,8 +206,9 @@ static void test_many_contexts(void)
         av_gpu_unref(&gpu);
         graph_close(&twin);
     }
-    /* A thread is still listed for a moment after it was joined. */
-    CHECK(last.threads <= first.threads + 2 && last.files <= first.files);
+    /* A thread is still listed for a moment after it was joined, and drivers open files in passing.
+     */
+    CHECK(last.threads <= first.threads + 2 && last.files <= first.files + 2);
     av_frame_free(&frame);
 }
 

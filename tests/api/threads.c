@@ -106,7 +106,7 @@ static void test_graphs(void)
     static GPUBackend slow;
     AVGPUContext *gpu;
 
-    CHECK(!setenv("AVGPU_CACHE_DIR", "", 1));
+    CHECK(!setenv("AVGPU_CACHE_DIR", "", 1) && !setenv("AVGPU_UPLOAD", "copy", 1));
     gpu                  = open_device();
     real_backend         = gpu->device->backend;
     slow                 = *real_backend;

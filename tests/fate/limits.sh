@@ -28,6 +28,7 @@ limits_kernel_size() {
 holds() { LC_ALL=C grep -a -q -F -e "$(printf "$2")" "$1" || fail "'$2' is not in $1: $(cat "$1")"; }
 
 limits_names() {
+    only_filters_compile
     need_compiler
     # A quote, a backslash, controls, a letter, a stray byte, a surrogate, an overlong zero, and a
     # sequence that is cut short.

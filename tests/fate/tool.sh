@@ -126,6 +126,7 @@ tool_precompile() {
 }
 
 tool_cache() {
+    only_filters_compile
     AVGPU_CACHE_DIR=$scratch/cache
     exits 0 cache && expect "$out" "^Location: $AVGPU_CACHE_DIR\$" ' 0 entries, 0 bytes'
     exits 0 cache clear

@@ -15,10 +15,10 @@ static const AVOpenCLDeviceContext *host_of(const GPUDevice *dev)
 
 /** An application may have left work on the frame in its own queue. FFmpeg's filters finish theirs.
  */
-static int follow_owner(GPUDevice *dev, const GPUBatch *batch, cl_command_queue queue)
+static int follow_owner(GPUDevice *dev, const GPUImageCopy *copy, cl_command_queue queue)
 {
     const AVOpenCLFramesContext *frames =
-        ((const AVHWFramesContext *)batch->image.frame->hw_frames_ctx->data)->hwctx;
+        ((const AVHWFramesContext *)copy->frame->hw_frames_ctx->data)->hwctx;
     cl_command_queue owner =
         frames->command_queue ? frames->command_queue : host_of(dev)->command_queue;
     cl_event marker;
@@ -50,16 +50,18 @@ static int fit_packed(GPUDevice *dev, size_t size)
 }
 
 /** OpenCL copies images to and from rows without gaps, so other rows take a detour. */
-static int copy_plane(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, int index)
+static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command, int index)
 {
-    const GPUImagePlane *p = &batch->image.planes[index];
-    const OpenCL *cl       = dev->priv;
-    const size_t bytes     = (size_t)p->width * p->step;
+    const GPUImageCopy *copy = &batch->images[command->image];
+    cl_mem buffer            = command->bindings[0]->priv;
+    const GPUImagePlane *p   = &copy->planes[index];
+    const OpenCL *cl         = dev->priv;
+    const size_t bytes       = (size_t)p->width * p->step;
     const size_t corner[3] = { p->x, p->y }, pixels[3] = { p->width, p->height, 1 };
     const size_t start[3] = { p->offset }, zero[3] = { 0 }, rows[3] = { bytes, p->height, 1 };
-    cl_mem image           = (cl_mem)batch->image.frame->data[index], packed;
+    cl_mem image           = (cl_mem)copy->frame->data[index], packed;
     cl_command_queue queue = cl->queues[batch->queue];
-    const int imports      = !batch->image.exports;
+    const int imports      = !copy->exports;
     int ret;
 
     if (bytes == p->stride)
@@ -85,17 +87,18 @@ static int copy_plane(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, int 
                              0, NULL, ff_gpu_cl_next_event(batch));
 }
 
-int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, cl_uint nb_after,
-                         const cl_event *after)
+int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,
+                         cl_uint nb_after, const cl_event *after)
 {
-    cl_command_queue queue = ((const OpenCL *)dev->priv)->queues[batch->queue];
-    int ret                = follow_owner(dev, batch, queue);
+    const GPUImageCopy *copy = &batch->images[command->image];
+    cl_command_queue queue   = ((const OpenCL *)dev->priv)->queues[batch->queue];
+    int ret                  = follow_owner(dev, copy, queue);
 
     if (ret >= 0 && nb_after)
         ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, nb_after, after, NULL);
     /* The first plane is the largest, so it comes last: a timer sees only the last copy. */
-    for (int i = batch->image.nb_planes - 1; i >= 0 && ret >= 0; i--)
-        ret = copy_plane(dev, batch, buffer, i);
+    for (int i = copy->nb_planes - 1; i >= 0 && ret >= 0; i--)
+        ret = copy_plane(dev, batch, command, i);
     return ret;
 }
 

@@ -80,11 +80,10 @@ int ff_gpu_cl_submit(GPUDevice *dev, GPUBatch *batch)
             after[nb_after++] = last_event(batch->after[i]);
     for (int i = 0; i < batch->nb_commands; i++, nb_after = 0) {
         const GPUCommand *command = &batch->commands[i];
-        const int ret =
-            CONFIG_OPENCL && command->action >= GPU_IMPORT
-                ? ff_gpu_cl_copy_image(dev, batch, command->bindings[0]->priv, nb_after, after)
-                : enqueue(dev, batch->queue, command, nb_after, nb_after ? after : NULL,
-                          ff_gpu_cl_next_event(batch));
+        const int ret             = CONFIG_OPENCL && command->action >= GPU_IMPORT
+                                        ? ff_gpu_cl_copy_image(dev, batch, command, nb_after, after)
+                                        : enqueue(dev, batch->queue, command, nb_after, nb_after ? after : NULL,
+                                                  ff_gpu_cl_next_event(batch));
         if (ret < 0)
             return ret;
         b->ends[i] = b->events[b->nb_events - 1];

@@ -46,7 +46,8 @@ typedef struct OpenCL {
 } OpenCL;
 
 typedef struct OpenCLBatch {
-    cl_event events[GPU_MAX_COMMANDS + 2 * 4]; ///< of all that is queued; two for a plane at most
+    cl_event events[GPU_MAX_COMMANDS +
+                    GPU_MAX_IMAGES * 2 * 4]; ///< of all that is queued; two for a plane at most
     int nb_events;
     cl_event ends[GPU_MAX_COMMANDS]; ///< the last of them for each command
 } OpenCLBatch;
@@ -78,9 +79,9 @@ void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info
 /** Load the functions, and make a device the only one found. */
 int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device);
 
-/** Queue the copy of a batch's hardware frame. Only with CONFIG_OPENCL. */
-int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, cl_uint nb_after,
-                         const cl_event *after);
+/** Queue an import or export. Only with CONFIG_OPENCL. */
+int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,
+                         cl_uint nb_after, const cl_event *after);
 
 /* The members of GPUBackend. */
 int ff_gpu_cl_adopt(GPUDevice *dev);

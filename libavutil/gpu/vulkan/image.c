@@ -27,19 +27,19 @@ typedef union ImageParams {
     PlaneParams planes[4];
 } ImageParams;
 
-static AVHWFramesContext *frames_of(const GPUBatch *batch)
+static AVHWFramesContext *frames_of(const GPUImageCopy *copy)
 {
-    return (AVHWFramesContext *)batch->image.frame->hw_frames_ctx->data;
+    return (AVHWFramesContext *)copy->frame->hw_frames_ctx->data;
 }
 
-static const AVVulkanFramesContext *settings_of(const GPUBatch *batch)
+static const AVVulkanFramesContext *settings_of(const GPUImageCopy *copy)
 {
-    return frames_of(batch)->hwctx;
+    return frames_of(copy)->hwctx;
 }
 
-static AVVkFrame *frame_of(const GPUBatch *batch)
+static AVVkFrame *frame_of(const GPUImageCopy *copy)
 {
-    return (AVVkFrame *)batch->image.frame->data[0];
+    return (AVVkFrame *)copy->frame->data[0];
 }
 
 static int count_images(const AVVkFrame *frame)
@@ -52,12 +52,12 @@ static int count_images(const AVVkFrame *frame)
 }
 
 /** Planes have an image each, or share one. */
-static VkImage image_of(const GPUBatch *batch, int plane, VkImageAspectFlags *aspect)
+static VkImage image_of(const GPUImageCopy *copy, int plane, VkImageAspectFlags *aspect)
 {
-    const int shared = count_images(frame_of(batch)) < batch->image.nb_planes;
+    const int shared = count_images(frame_of(copy)) < copy->nb_planes;
 
     *aspect = shared ? VK_IMAGE_ASPECT_PLANE_0_BIT << plane : VK_IMAGE_ASPECT_COLOR_BIT;
-    return frame_of(batch)->img[shared ? 0 : plane];
+    return frame_of(copy)->img[shared ? 0 : plane];
 }
 
 static int is_external(uint32_t family)
@@ -67,54 +67,52 @@ static int is_external(uint32_t family)
 
 const char *ff_gpu_vk_check_image(const GPUDevice *dev, const GPUImageCopy *copy)
 {
-    AVHWFramesContext *frames             = (AVHWFramesContext *)copy->frame->hw_frames_ctx->data;
-    const AVVulkanFramesContext *settings = frames->hwctx;
+    const AVVulkanFramesContext *settings = settings_of(copy);
     const uint32_t ours                   = ((const Vulkan *)dev->priv)->queues[GPU_COMPUTE].family;
-    AVVkFrame *frame                      = (AVVkFrame *)copy->frame->data[0];
+    AVVkFrame *frame                      = frame_of(copy);
     int foreign                           = 0;
 
     if (!(settings->usage &
           (copy->exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT)))
         return "it was created without transfer usage";
-    settings->lock_frame(frames, frame);
+    settings->lock_frame(frames_of(copy), frame);
     for (int i = 0; i < count_images(frame); i++)
         foreign |= frame->queue_family[i] != VK_QUEUE_FAMILY_IGNORED &&
                    frame->queue_family[i] != ours && !is_external(frame->queue_family[i]);
-    settings->unlock_frame(frames, frame);
+    settings->unlock_frame(frames_of(copy), frame);
     return foreign ? "another queue family owns it; create it with concurrent sharing" : NULL;
 }
 
-void ff_gpu_vk_begin_image(const GPUBatch *batch, VulkanSync *sync)
+void ff_gpu_vk_begin_image(const GPUImageCopy *copy, VulkanSync *sync)
 {
-    AVVkFrame *frame = frame_of(batch);
+    AVVkFrame *frame = frame_of(copy);
 
-    settings_of(batch)->lock_frame(frames_of(batch), frame);
+    settings_of(copy)->lock_frame(frames_of(copy), frame);
     for (int i = 0; i < count_images(frame); i++) {
         ff_gpu_vk_add_semaphore(&sync->wait, frame->sem[i], frame->sem_value[i]);
         ff_gpu_vk_add_semaphore(&sync->signal, frame->sem[i], frame->sem_value[i] + 1);
     }
 }
 
-void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted)
+void ff_gpu_vk_end_image(const GPUImageCopy *copy, VkImageLayout layout, int submitted)
 {
-    const VulkanBatch *b = batch->priv;
-    AVVkFrame *frame     = frame_of(batch);
+    AVVkFrame *frame = frame_of(copy);
 
     for (int i = 0; submitted && i < count_images(frame); i++) {
         frame->sem_value[i]++;
-        frame->layout[i] = b->layout;
+        frame->layout[i] = layout;
         frame->access[i] = 0; /* the semaphore has seen to that */
         if (is_external(frame->queue_family[i]))
             frame->queue_family[i] = VK_QUEUE_FAMILY_IGNORED;
     }
-    settings_of(batch)->unlock_frame(frames_of(batch), frame);
+    settings_of(copy)->unlock_frame(frames_of(copy), frame);
 }
 
 /** The frame's semaphores have made earlier writes available. */
-static void prepare_images(const Vulkan *vk, const GPUBatch *batch, VkImageLayout layout,
+static void prepare_images(const Vulkan *vk, const GPUBatch *batch, int image, VkImageLayout layout,
                            VkPipelineStageFlags stage, VkAccessFlags access)
 {
-    const AVVkFrame *frame = frame_of(batch);
+    const AVVkFrame *frame = frame_of(&batch->images[image]);
     VulkanBatch *b         = batch->priv;
     VkImageMemoryBarrier barriers[4];
     uint32_t count = 0;
@@ -139,24 +137,26 @@ static void prepare_images(const Vulkan *vk, const GPUBatch *batch, VkImageLayou
     if (count)
         vk->CmdPipelineBarrier(b->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stage, 0, 0, NULL,
                                0, NULL, count, barriers);
-    b->layout = layout;
+    b->layouts[image] = layout;
 }
 
-static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffer)
+static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command)
 {
-    const int exports       = batch->image.exports;
-    const VulkanBatch *b    = batch->priv;
-    const Vulkan *vk        = dev->priv;
+    const GPUImageCopy *copy = &batch->images[command->image];
+    VkBuffer buffer          = ff_gpu_vk_buffer(command->bindings[0]);
+    const int exports        = copy->exports;
+    const VulkanBatch *b     = batch->priv;
+    const Vulkan *vk         = dev->priv;
+    const VkImageLayout layout =
+        exports ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-    prepare_images(vk, batch,
-                   exports ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
-                           : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                   TRANSFER, exports ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT);
+    prepare_images(vk, batch, command->image, layout, TRANSFER,
+                   exports ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT);
 
     ff_gpu_vk_barrier(vk, b, SHADER | TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, TRANSFER, any);
-    for (int i = 0; i < batch->image.nb_planes; i++) {
-        const GPUImagePlane *p   = &batch->image.planes[i];
+    for (int i = 0; i < copy->nb_planes; i++) {
+        const GPUImagePlane *p   = &copy->planes[i];
         VkBufferImageCopy region = {
             .bufferOffset                = p->offset,
             .bufferRowLength             = p->stride / p->step,
@@ -164,12 +164,12 @@ static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, VkBuffer buffe
             .imageOffset                 = { (int32_t)p->x, (int32_t)p->y },
             .imageExtent                 = { p->width, p->height, 1 },
         };
-        VkImage image = image_of(batch, i, &region.imageSubresource.aspectMask);
+        VkImage image = image_of(copy, i, &region.imageSubresource.aspectMask);
 
         if (exports)
-            vk->CmdCopyBufferToImage(b->commands, buffer, image, b->layout, 1, &region);
+            vk->CmdCopyBufferToImage(b->commands, buffer, image, layout, 1, &region);
         else
-            vk->CmdCopyImageToBuffer(b->commands, image, b->layout, buffer, 1, &region);
+            vk->CmdCopyImageToBuffer(b->commands, image, layout, buffer, 1, &region);
     }
     ff_gpu_vk_barrier(vk, b, TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, SHADER, any);
 }
@@ -181,25 +181,24 @@ static VkFormat view_format(const GPUImagePlane *plane)
                               : VK_FORMAT_R32_UINT;
 }
 
-static VkImageUsageFlags view_usage(const GPUBatch *batch)
+static VkImageUsageFlags view_usage(const GPUImageCopy *copy)
 {
-    return batch->image.exports ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
+    return copy->exports ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
 }
 
-static int suits_mover(const GPUDevice *dev, const GPUBatch *batch)
+static int suits_mover(const GPUDevice *dev, const GPUImageCopy *copy)
 {
-    const AVVulkanFramesContext *settings = settings_of(batch);
+    const AVVulkanFramesContext *settings = settings_of(copy);
     const Vulkan *vk                      = dev->priv;
 
-    if (frame_of(batch)->tiling != VK_IMAGE_TILING_OPTIMAL ||
-        !(settings->usage & view_usage(batch)) ||
+    if (frame_of(copy)->tiling != VK_IMAGE_TILING_OPTIMAL ||
+        !(settings->usage & view_usage(copy)) ||
         !(settings->img_flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT))
         return 0;
     for (const VkBaseInStructure *next = settings->create_pnext; next; next = next->pNext)
         if (next->sType == VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO)
             return 0;
-    for (const GPUImagePlane *p = batch->image.planes;
-         p < batch->image.planes + batch->image.nb_planes; p++) {
+    for (const GPUImagePlane *p = copy->planes; p < copy->planes + copy->nb_planes; p++) {
         VkFormatProperties format;
 
         vk->GetPhysicalDeviceFormatProperties(vk->physical[dev->index], view_format(p), &format);
@@ -209,30 +208,32 @@ static int suits_mover(const GPUDevice *dev, const GPUBatch *batch)
     return 1;
 }
 
-static int create_view(GPUDevice *dev, const GPUBatch *batch, int plane, VkImageView *view)
+static int create_view(GPUDevice *dev, const GPUImageCopy *copy, int plane, VkImageView *view)
 {
     const VkImageViewUsageCreateInfo usage = { VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
-                                               .usage = view_usage(batch) };
+                                               .usage = view_usage(copy) };
     VkImageViewCreateInfo info             = {
                     .sType            = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                     .pNext            = &usage,
                     .viewType         = VK_IMAGE_VIEW_TYPE_2D,
-                    .format           = view_format(&batch->image.planes[plane]),
+                    .format           = view_format(&copy->planes[plane]),
                     .subresourceRange = { .levelCount = 1, .layerCount = 1 },
     };
 
-    info.image = image_of(batch, plane, &info.subresourceRange.aspectMask);
+    info.image = image_of(copy, plane, &info.subresourceRange.aspectMask);
     return VK_CREATE(dev, CreateImageView, &info, view);
 }
 
 static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)
 {
-    const GPUAllocation *buffer          = batch->commands[index].bindings[0];
+    const GPUCommand *command            = &batch->commands[index];
+    const GPUAllocation *buffer          = command->bindings[0];
     const GPUAllocation *const buffers[] = { buffer, buffer, buffer, buffer, buffer, buffer };
-    const GPUImageCopy *copy             = &batch->image;
+    const GPUImageCopy *copy             = &batch->images[command->image];
     const Vulkan *vk                     = dev->priv;
     VulkanBatch *b                       = batch->priv;
     ImageParams params                   = { { 0 } };
+    VkImageView *views                   = b->views + b->nb_views;
     VkDescriptorImageInfo images[4];
     VkWriteDescriptorSet write = {
         .sType           = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -248,17 +249,18 @@ static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)
     for (int i = 0; i < copy->nb_planes; i++) {
         const GPUImagePlane *p = &copy->planes[i];
 
-        if ((ret = create_view(dev, batch, i, &b->views[i])) < 0)
+        if ((ret = create_view(dev, copy, i, &views[i])) < 0)
             return ret;
+        b->nb_views++;
         params.planes[i] =
             (PlaneParams){ p->x, p->y, p->width, p->height, p->step, p->stride, p->offset };
         columns = FFMAX(columns, copy->exports ? p->width : (p->width * p->step + 3) / 4);
     }
     for (int i = 0; i < 4; i++)
-        images[i] = (VkDescriptorImageInfo){ .imageView   = b->views[i < copy->nb_planes ? i : 0],
+        images[i] = (VkDescriptorImageInfo){ .imageView   = views[i < copy->nb_planes ? i : 0],
                                              .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
 
-    prepare_images(vk, batch, VK_IMAGE_LAYOUT_GENERAL, SHADER,
+    prepare_images(vk, batch, command->image, VK_IMAGE_LAYOUT_GENERAL, SHADER,
                    copy->exports ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_SHADER_READ_BIT);
     if ((ret = ff_gpu_vk_bind(dev, batch, index, buffers, &write)) < 0)
         return ret;
@@ -271,9 +273,9 @@ int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index)
 {
     const GPUCommand *command = &batch->commands[index];
 
-    if (command->program && suits_mover(dev, batch))
+    if (command->program && suits_mover(dev, &batch->images[command->image]))
         return copy_by_mover(dev, batch, index);
-    copy_by_driver(dev, batch, ff_gpu_vk_buffer(command->bindings[0]));
+    copy_by_driver(dev, batch, command);
     return 0;
 }
 

@@ -11,6 +11,8 @@
 
 #define LOADER "libvulkan.so.1"
 
+static VkInstance first_instance;
+
 const char *ff_gpu_vk_result_name(VkResult result)
 {
     switch (result) {
@@ -113,6 +115,11 @@ int ff_gpu_vk_probe(GPUDevice *dev)
     result = ((PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance"))(&info, NULL, &instance);
     if (result != VK_SUCCESS)
         return fail(dev, ff_gpu_vk_result_name(result));
-    vk->instance = instance;
+    /* The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only a few
+     * dozen times in a process. So the first instance stays. Probes never overlap. */
+    if (first_instance)
+        vk->instance = instance;
+    else
+        first_instance = instance;
     return ff_gpu_vk_use_instance(dev, instance, lookup, 0);
 }

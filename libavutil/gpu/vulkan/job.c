@@ -57,14 +57,12 @@ static int create_batch(GPUDevice *dev, GPUBatch *batch)
 /** The sets go too: lavapipe reads even those descriptors that a kernel does not use. */
 static void free_views(const Vulkan *vk, VulkanBatch *b)
 {
-    if (*b->views) {
+    if (b->nb_views) {
         vk->ResetDescriptorPool(vk->device, b->descriptors, 0);
         memset(b->sets, 0, sizeof(b->sets));
     }
-    for (int i = 0; i < 4 && b->views[i]; i++) {
-        vk->DestroyImageView(vk->device, b->views[i], NULL);
-        b->views[i] = VK_NULL_HANDLE;
-    }
+    while (b->nb_views)
+        vk->DestroyImageView(vk->device, b->views[--b->nb_views], NULL);
 }
 
 void ff_gpu_vk_batch_free(GPUDevice *dev, GPUBatch *batch)
@@ -124,14 +122,15 @@ int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
     for (int i = 0; i < GPU_NB_QUEUES; i++)
         if (batch->after[i])
             ff_gpu_vk_add_semaphore(&sync.wait, vk->queues[i].timeline, batch->after[i]->serial);
-    if (CONFIG_VULKAN && batch->image.frame)
-        ff_gpu_vk_begin_image(batch, &sync);
+    for (int i = 0; CONFIG_VULKAN && i < batch->nb_images; i++)
+        ff_gpu_vk_begin_image(&batch->images[i], &sync);
     ff_gpu_vk_add_semaphore(&sync.signal, vk->queues[batch->queue].timeline, batch->serial);
 
     if ((ret = ff_gpu_vk_record(dev, batch)) >= 0)
         ret = submit(dev, batch, &sync);
-    if (CONFIG_VULKAN && batch->image.frame)
-        ff_gpu_vk_end_image(batch, ret >= 0);
+    for (int i = 0; CONFIG_VULKAN && i < batch->nb_images; i++)
+        ff_gpu_vk_end_image(&batch->images[i], ((const VulkanBatch *)batch->priv)->layouts[i],
+                            ret >= 0);
     return ret;
 }
 
@@ -200,7 +199,7 @@ int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch)
     if (b->timers)
         ret = read_times(dev, batch);
 
-    if (ret >= 0 && batch->queue == GPU_DOWNLOAD && !batch->image.frame)
+    if (ret >= 0 && batch->queue == GPU_DOWNLOAD)
         ret = ff_gpu_vk_sync_mapping(dev, batch->commands->bindings[1], 0);
     return ret;
 }

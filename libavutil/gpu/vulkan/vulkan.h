@@ -42,8 +42,8 @@
 /** Four images each, after the buffers. Only the movers use them. */
 #define BINDING_SAMPLED GPU_NB_BINDINGS
 #define BINDING_STORAGE (GPU_NB_BINDINGS + 1)
-/** One for each queue, and for each image of a frame. */
-#define MAX_SEMAPHORES (GPU_NB_QUEUES + 4)
+/** One for each queue, and for each image of each frame. */
+#define MAX_SEMAPHORES (GPU_NB_QUEUES + 4 * GPU_MAX_IMAGES)
 
 typedef struct VulkanQueue {
     VkQueue queue;
@@ -58,7 +58,7 @@ typedef struct Vulkan {
     VULKAN_FUNCTIONS(DECLARE)
 #undef DECLARE
 
-    VkInstance instance;
+    VkInstance instance; ///< if it is to be destroyed
     VkPhysicalDevice physical[GPU_MAX_DEVICES];
 
     VkDevice device;
@@ -92,8 +92,9 @@ typedef struct VulkanBatch {
     VkQueryPool timers; ///< the start of the batch, then the end of each command
     VkDescriptorPool descriptors;
     VkDescriptorSet sets[GPU_MAX_COMMANDS]; ///< allocated on first use
-    VkImageView views[4];                   ///< of the planes of its image
-    VkImageLayout layout;                   ///< in which it leaves that
+    VkImageView views[4 * GPU_MAX_IMAGES];
+    int nb_views;
+    VkImageLayout layouts[GPU_MAX_IMAGES]; ///< in which it leaves its frames
 } VulkanBatch;
 
 typedef struct VulkanSemaphores {
@@ -170,11 +171,11 @@ int ff_gpu_vk_record(GPUDevice *dev, GPUBatch *batch);
 /* adopted.c and image.c, only with CONFIG_VULKAN. */
 
 void ff_gpu_vk_lock_adopted(GPUDevice *dev, const VulkanQueue *queue, int lock);
-/** Lock the batch's hardware frame, and add its semaphores. */
-void ff_gpu_vk_begin_image(const GPUBatch *batch, VulkanSync *sync);
+/** Lock a hardware frame, and add its semaphores. */
+void ff_gpu_vk_begin_image(const GPUImageCopy *copy, VulkanSync *sync);
 int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index);
 /** Note the frame's new state, and unlock it. */
-void ff_gpu_vk_end_image(const GPUBatch *batch, int submitted);
+void ff_gpu_vk_end_image(const GPUImageCopy *copy, VkImageLayout layout, int submitted);
 
 /* The members of GPUBackend. */
 int ff_gpu_vk_adopt(GPUDevice *dev);
