@@ -93,7 +93,7 @@ tool_precompile() {
     count=$(sed 's/.*compiled=\([0-9]*\).*/\1/' "$out")
     steps=$(grep -c '^\[' "$log")
     expect "$log" "^\[ 1/$steps\] " "^\[$steps/$steps\] "
-    [ "$steps" -gt 20 ] && [ "$count" -ge "$steps" ] || fail "$steps steps built $count programs"
+    if [ "$steps" -le 20 ] || [ "$count" -lt "$steps" ]; then fail "$steps steps built $count programs"; fi
     exits 0 precompile --json && expect_json "\"compiled\": 0,\"cached\": $count\}"
 
     cp -R "$AVGPU_CACHE_DIR" "$scratch/copy" && rm -r "$AVGPU_CACHE_DIR" || return
