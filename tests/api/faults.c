@@ -193,8 +193,8 @@ static void test_host_opening(void)
 static void test_host_filters(void)
 {
     static const char *const graphs[] = {
-        "bwdif_gpu,scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact,convolution_gpu=0m=0 1 0 1 "
-        "1 1 0 1 0",
+        DOUBLER ",scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact,convolution_gpu=0m=0 1 0 1 "
+                "1 1 0 1 0",
         "split[a][b];[a]crop_gpu=20:20,gblur_gpu,pad_gpu=32:32,scale_gpu=flags=accurate_rnd+"
         "bitexact,"
         "format=yuva420p[c];[b]avgblur_gpu[d];[d][c]overlay_gpu=4:4",

@@ -139,17 +139,21 @@ static void filter(Graph *g, const char *description, const AVFrame *model, int 
 
 static void try_picture(const Trial *t, const AVFrame *model)
 {
+    /* Older originals of these differ; there the differential test's stored results judge them. */
+    const int judged = !t->unjudged &&
+                       (GPU_HOST >= 9 || !(strstr(t->twin, "bwdif") || strstr(t->twin, "unsharp") ||
+                                           strstr(t->twin, "scale_gpu") || strstr(t->twin, "p10")));
     static Graph twin, original;
 
     /* Oclgrind's reports follow the line of their picture. */
     fprintf(stderr, "%s %dx%d %s\n", av_get_pix_fmt_name(model->format), model->width,
             model->height, t->twin);
     use_plain_c(1);
-    if (!t->unjudged)
+    if (judged)
         filter(&original, t->original ? t->original : with_originals(t->twin), model, 0);
     use_plain_c(0);
     filter(&twin, t->twin, model, t->in_hardware);
-    if (!t->unjudged)
+    if (judged)
         CHECK_SAME(compare_sinks(twin.sinks, original.sinks, 0));
     graph_close(&twin);
     graph_close(&original);

@@ -23,22 +23,30 @@ static void create_device(void)
     static VkPhysicalDeviceVulkan12Features v12 = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13, .timelineSemaphore = VK_TRUE
     };
+    /* FFmpeg 7.1 cannot download without this. */
+    static const char *const extension  = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     const VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                             .apiVersion = VK_API_VERSION_1_3 };
     const VkInstanceCreateInfo instance = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                             .pApplicationInfo = &application };
     const VkDeviceQueueCreateInfo queue = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                             .queueCount = 1, .pQueuePriorities = &(float){ 1 } };
-    const VkDeviceCreateInfo device = { VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &own.device_features,
-                                        .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue };
-    void *loader                    = dlopen("libvulkan.so.1", RTLD_NOW);
-    uint32_t count                  = 1;
+    const VkDeviceCreateInfo device     = { VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                            &own.device_features,
+                                            .queueCreateInfoCount    = 1,
+                                            .pQueueCreateInfos       = &queue,
+                                            .enabledExtensionCount   = GPU_HOST < 8,
+                                            .ppEnabledExtensionNames = &extension };
+    void *loader                        = dlopen("libvulkan.so.1", RTLD_NOW);
+    uint32_t count                      = 1;
 
     CHECK(loader && (own.get_proc_addr = dlsym(loader, "vkGetInstanceProcAddr")));
     own.device_features =
         (VkPhysicalDeviceFeatures2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v12 };
-    own.qf[own.nb_qf++] = (AVVulkanDeviceQueueFamily){
-        .num = 1, .flags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT
+    own.enabled_dev_extensions    = &extension;
+    own.nb_enabled_dev_extensions = (int)device.enabledExtensionCount;
+    own.qf[own.nb_qf++]           = (AVVulkanDeviceQueueFamily){
+                  .num = 1, .flags = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT
     };
     CHECK(!VK(CreateInstance)(&instance, NULL, &own.inst));
     CHECK(VK(EnumeratePhysicalDevices)(own.inst, &count, &own.phys_dev) >= 0 && count);

@@ -45,14 +45,14 @@ lifetimes_frame_limit() {
 lifetimes_short_branch() {
     # shellcheck disable=SC2086
     timeout -s KILL 300 $target_exec ./ffmpeg -nostdin -v verbose -f lavfi -i testsrc2=s=160x120 \
-        -filter_complex "bwdif_gpu,split[a][b];[a]${SMALLER}[a];[b]${SMALLER}[b]" \
+        -filter_complex "$(comparable bwdif_gpu),split[a][b];[a]${SMALLER}[a];[b]${SMALLER}[b]" \
         -map '[a]' -frames:v 3 -fps_mode passthrough -f rawvideo "$scratch/3" \
         -map '[b]' -frames:v 120 -fps_mode passthrough -f rawvideo "$scratch/120" 2>"$log"
     exited_with 0 $?
     at_most uploads $((120 / 2 + 32))
     for count in 3 120; do
         [ "$(wc -c <"$scratch/$count")" = $((count * FRAME_BYTES)) ] || fail "not $count frames"
-        begins_right "$scratch/$count" "bwdif_gpu,$SMALLER"
+        begins_right "$scratch/$count" "$(comparable bwdif_gpu),$SMALLER"
     done
 }
 
