@@ -16,6 +16,7 @@ faults_program() {
     $target_exec ./ffmpeg "$@" -vf hflip - >"$scratch/want" || return
     call=0 failures=0
     while :; do
+        # shellcheck disable=SC2086  # a command with its options, or nothing
         LOSE_AT=$call timeout 120 $target_exec tests/gpu/api/faulty_ffmpeg "$@" -vf hflip_gpu - >"$scratch/got" 2>"$log"
         status=$?
         expect "$log" ' objects=0$'
