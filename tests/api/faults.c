@@ -216,15 +216,14 @@ static void test_hardware(void)
 
 static void *wait_for_downloads(void *opaque)
 {
-    AVBufferRef *device, *pinned;
-    int ret;
+    AVBufferRef *device = NULL, *pinned = NULL;
+    int works = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_DEVICE, 1 << 20, &device) >= 0 &&
+                av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_PINNED, 1 << 20, &pinned) >= 0;
 
-    if ((ret = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_DEVICE, 1 << 20, &device)) < 0)
-        return opaque;
-    ret = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_PINNED, 1 << 20, &pinned);
-    while (ret >= 0 && (ret = av_gpu_transfer(device, pinned, 1 << 20)) >= 0 &&
-           (ret = av_gpu_transfer(pinned, device, 1 << 20)) >= 0)
-        ret = av_gpu_wait(opaque, av_gpu_buffer_fence(pinned));
+    while (works)
+        works = av_gpu_transfer(device, pinned, 1 << 20) >= 0 &&
+                av_gpu_transfer(pinned, device, 1 << 20) >= 0 &&
+                av_gpu_wait(opaque, av_gpu_buffer_fence(pinned)) >= 0;
     av_buffer_unref(&device);
     av_buffer_unref(&pinned);
     return opaque;

@@ -23,8 +23,6 @@ typedef uintptr_t Word;
 #define PARAMETERS                                                                                 \
     Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k,        \
         Word l, Word m
-#define ARGUMENTS(of)                                                                              \
-    of[1], of[2], of[3], of[4], of[5], of[6], of[7], of[8], of[9], of[10], of[11], of[12], of[13]
 
 /** Arguments count from 1. */
 typedef struct Call {
@@ -43,20 +41,26 @@ static void *pointer(Word word)
     return (void *)word; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+static Word call_real(const Call *call, const Word *a)
+{
+    return call->real(a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
+                      a[13]);
+}
+
 static Word pass(const Call *call, const Word *args, Word (*fail)(const Call *, const Word *))
 {
     Word result;
 
     if (call->frees) {
         faults.objects -= args[call->frees] != 0;
-        return call->real(ARGUMENTS(args));
+        return call_real(call, args);
     }
     if (strikes(FAULT_CALL, call->name) || strikes(FAULT_LOSS, call->name)) {
         if (call->settles)
-            call->real(ARGUMENTS(args));
+            call_real(call, args);
         return fail(call, args);
     }
-    result = call->real(ARGUMENTS(args));
+    result = call_real(call, args);
     faults.objects += call->makes == RESULT ? result != 0 : args[call->makes] && !(int32_t)result;
     return result;
 }
@@ -189,8 +193,9 @@ static int open_diverted(GPUDevice *dev)
 static int alloc_within_room(GPUDevice *dev, GPUAllocation *allocation)
 {
     const long long room = faults.room[allocation->memory];
+    const long long size = (long long)allocation->size;
 
-    if ((faults.bytes[allocation->memory] += allocation->size) > room && room)
+    if (atomic_fetch_add(&faults.bytes[allocation->memory], size) + size > room && room)
         return AVERROR(ENOMEM);
     return wrapper_of(dev)->real->alloc(dev, allocation);
 }
