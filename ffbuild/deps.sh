@@ -27,6 +27,11 @@ have_clang_sanitizers() {
     have clang && any_exists "$(clang -print-resource-dir)"/lib/*/libclang_rt.asan*.a
 }
 
+# Removing the package leaves its file in /etc.
+have_pocl() {
+    any_exists /etc/OpenCL/vendors/pocl.icd && any_exists /usr/lib*/libpocl.so.* /usr/lib/*/libpocl.so.*
+}
+
 # need|want PACKAGE TEST...: the build fails without what it needs, and merely does less
 # without what it wants.
 need() { package=$1 && shift && "$@" || needed="$needed $package"; }
@@ -55,7 +60,7 @@ survey_packages() {
     if [ "$opencl" = yes ]; then
         need ocl-icd-opencl-dev have_header CL/cl.h
         want ocl-icd-libopencl1 any_exists /usr/lib*/libOpenCL.so.1 /usr/lib/*/libOpenCL.so.1
-        want pocl-opencl-icd any_exists /etc/OpenCL/vendors/pocl.icd
+        want pocl-opencl-icd have_pocl
         want oclgrind have oclgrind
     fi
     [ "$minimal" = yes ] || want libx264-dev have_header x264.h

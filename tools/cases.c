@@ -1,6 +1,5 @@
-/* A graph for every variant of every kernel that works on software frames. The test
- * fate-gpu-tool-originals runs them with the CPU filters, and prints the checksum that a new one
- * needs.
+/* A graph for every variant of every kernel. The test fate-gpu-tool-originals runs them with the
+ * CPU filters, and prints the checksum that a new one needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/macros.h"
@@ -27,6 +26,7 @@ const Case cases[] = {
     { "gblur-8",        AV_PIX_FMT_YUV420P,      0x455647C5, "gblur_gpu=1.5:2" },
     { "gblur-16",       AV_PIX_FMT_YUV444P16LE,  0xD483F092, "gblur_gpu=3" },
     { "gblur-float",    AV_PIX_FMT_GRAYF32LE,    0xACA6FBA4, "gblur_gpu=2" },
+    { "layout",         AV_PIX_FMT_NV12,         0x4B175F8A, LAYOUT_GRAPH },
     { "overlay-8",      AV_PIX_FMT_YUVA420P,     0xE547A8C0, OVERLAY("yuv420p", "yuva420p", "yuv420") },
     { "overlay-10",     AV_PIX_FMT_YUVA420P10LE, 0x52A378E8, OVERLAY("yuv420p10le", "yuva420p10le", "yuv420p10") },
     { "place-8",        AV_PIX_FMT_YUV420P,      0xA71E0FE0, "crop_gpu=150:80:14:6,hflip_gpu,pad_gpu=180:100:10:8" },

@@ -10,6 +10,9 @@
 /** In place of a checksum, where no CPU filter gives the same bytes. */
 #define NO_CHECKSUM 0
 
+/** The graph that separate_chroma() stands for on a device. */
+#define LAYOUT_GRAPH "scale,format=yuv420p"
+
 typedef struct Case {
     const char *name;
     enum AVPixelFormat format; ///< of the input
@@ -28,5 +31,8 @@ extern const int nb_cases;
  */
 int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *description,
                    uint32_t *checksum);
+
+/** Turn a frame of nv12 into one of yuv420p. */
+int separate_chroma(AVGPUContext *gpu, AVFrame *frame);
 
 #endif /* TOOLS_GPU_CASES_H */

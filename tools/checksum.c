@@ -117,15 +117,32 @@ static int filter(AVFilterGraph *graph, AVFrame *frame, enum AVPixelFormat forma
     return ret == AVERROR_EOF ? 0 : ret;
 }
 
+static int lay_out(AVGPUContext *gpu, AVFrame *frame, uint32_t *crc)
+{
+    int ret = 0;
+
+    for (int number = 0; number < NB_FRAMES && ret >= 0; number++) {
+        if ((ret = draw(frame, AV_PIX_FMT_NV12, number)) >= 0 &&
+            (ret = separate_chroma(gpu, frame)) >= 0)
+            *crc = add_frame(*crc, frame);
+        av_frame_unref(frame);
+    }
+    return ret;
+}
+
 int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *description,
                    uint32_t *checksum)
 {
     AVFilterGraph *graph = avfilter_graph_alloc();
     AVFrame *frame       = av_frame_alloc();
-    int ret = graph && frame ? configure(graph, gpu, format, description) : AVERROR(ENOMEM);
+    int ret;
 
     *checksum = UINT32_MAX;
-    if (ret >= 0)
+    if (!graph || !frame)
+        ret = AVERROR(ENOMEM);
+    else if (gpu && !strcmp(description, LAYOUT_GRAPH))
+        ret = lay_out(gpu, frame, checksum);
+    else if ((ret = configure(graph, gpu, format, description)) >= 0)
         ret = filter(graph, frame, format, checksum);
     av_frame_free(&frame);
     avfilter_graph_free(&graph);

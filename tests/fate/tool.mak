@@ -4,7 +4,7 @@
 GPU_TOOL_TESTERS = tests/gpu/tool/faulty tests/gpu/tool/originals
 
 tests/gpu/tool/faulty: $(filter-out %/cases.o,$(GPU_TOOL_OBJS))
-tests/gpu/tool/originals: tools/gpu/cases.o tools/gpu/checksum.o
+tests/gpu/tool/originals: tools/gpu/cases.o tools/gpu/checksum.o tools/gpu/layout.o
 $(GPU_TOOL_TESTERS): %: %.o $(FF_DEP_LIBS)
 	$(GPU_LINK)
 
