@@ -1,5 +1,5 @@
 /* Gives every option of every twin values that are no numbers, infinite or overflowing, both in its
- * graph and as a command. The twin must refuse with a message, or do just what its original does.
+ * graph and as a command. The twin must do just what its original does, and explain each refusal.
  * Before FFmpeg 9.0 the originals are no reference, and do not run.
  * usage: extremes [PATTERN]     runs the cases whose description holds PATTERN
  * SPDX-License-Identifier: LGPL-2.1-or-later */
@@ -66,84 +66,165 @@ static const struct Setting {
 
 /** The manual lists these as differences, so the twin only has to survive them. */
 static const char *const different[] = { "mode='2'", "threads='2" };
+
+/** What the manual says that only a twin refuses: a part of the case, and a part of the message. */
+static const struct {
+    const char *description, *message;
+} documented_refusals[] = {
+    { ":gamma=",         "does not support gamma" },
+    { ":out_primaries=", "not convert them" },
+    { ":out_transfer=",  "not convert them" },
+    { "lanczos",         "param0 must be above 0 and at most 25" },
+    { "gauss",           "param0 must be at least 0" },
+    { "gauss",           "The scaling weights vanish" },
+    /* FFmpeg crashes when it logs this for a filter without a class. */
+    { "hflip_gpu and then enable=", "Error when evaluating the expression" },
+};
 /* clang-format on */
+
+/** One value for one option. */
+typedef struct Case {
+    char graph[512];
+    AVFrame *const *frames;
+    const char *target;  ///< the filter that gets the command
+    const char *command; ///< NULL if the option is in the graph
+    const char *value;
+} Case;
+
+enum Outcome {
+    TAKEN,
+    COMMAND_REFUSED,
+    GRAPH_FAILED,
+};
 
 static Graph untouched; ///< the twin's result in the current setting, without a command
 static const char *pattern = "";
-static char current[1024];
-static int errors_logged, nb_cases, nb_taken, nb_failed;
+static char current[1024]; ///< describes the case
+static char errors[4096];  ///< logged during the case
+static int nb_cases, nb_taken, nb_failed;
 
-static void count_errors(void *object, int level, const char *format, va_list arguments)
+static void keep_errors(void *object, int level, const char *format, va_list arguments)
 {
-    errors_logged += (level & 0xFF) <= AV_LOG_ERROR;
+    const size_t used = strlen(errors);
+    va_list copy;
+
+    va_copy(copy, arguments);
+    if ((level & 0xFF) <= AV_LOG_ERROR)
+        vsnprintf(errors + used, sizeof(errors) - used, format, copy);
+    va_end(copy);
     if (*pattern || level <= AV_LOG_PANIC)
         av_log_default_callback(object, level, format, arguments);
 }
 
-static void name_culprit(int number)
+/** A handler of fatal signals. */
+static void print_current_case(int number)
 {
     if (write(2, current, sizeof(current)) >= 0)
         raise(number);
 }
 
-/** @param refused receives whether the command was. @param option NULL for no command */
-static int run(Graph *g, const char *graph, AVFrame *const *frames, const char *target,
-               const char *option, const char *value, int *refused)
+/** @param is_twin whether to go on after a refused command, which leaves some originals broken */
+static enum Outcome run(Graph *g, const Case *c, int is_twin)
 {
-    int ret = graph_open(g, graph, frames[0]);
+    enum Outcome outcome = TAKEN;
 
-    for (int i = 0; i <= NB_FRAMES && ret >= 0; i++) {
-        if (option && i == 1)
-            *refused = avfilter_graph_send_command(g->graph, target, option, value, NULL, 0, 0) < 0;
-        ret = graph_push(g, frames[i]);
+    if (graph_open(g, c->graph, c->frames[0]) < 0)
+        return GRAPH_FAILED;
+    for (int i = 0; i <= NB_FRAMES; i++) {
+        if (c->command && i == 1 &&
+            avfilter_graph_send_command(g->graph, c->target, c->command, c->value, NULL, 0, 0) < 0)
+            outcome = COMMAND_REFUSED;
+        if (outcome == COMMAND_REFUSED && !is_twin)
+            break;
+        if (graph_push(g, c->frames[i]) < 0)
+            return GRAPH_FAILED;
     }
-    return ret;
+    return outcome;
+}
+
+static enum Outcome run_original(Graph *g, const Case *twin_case)
+{
+    Case c = *twin_case;
+    enum Outcome outcome;
+
+    av_strlcpy(c.graph, with_originals(twin_case->graph), sizeof(c.graph));
+    c.target = with_originals(twin_case->target);
+    av_strlcat(current, " (original)", sizeof(current));
+    use_plain_c(1);
+    outcome = run(g, &c, 0);
+    use_plain_c(0);
+    current[strlen(current) - strlen(" (original)")] = '\0';
+    return outcome;
+}
+
+/** Tell whether the original is the reference for the case whose twin has just run. */
+static int is_comparable(enum Outcome outcome)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(different); i++)
+        if (outcome == TAKEN && strstr(current, different[i]))
+            return 0;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(documented_refusals); i++)
+        if (outcome != TAKEN && strstr(current, documented_refusals[i].description) &&
+            strstr(errors, documented_refusals[i].message))
+            return 0;
+    return GPU_HOST >= 9;
+}
+
+/** @return NULL, or what is wrong with the twin's result */
+static const char *judge(const Case *c, const Graph *twin, enum Outcome outcome)
+{
+    static Graph original;
+    const char *difference = NULL;
+    enum Outcome wanted;
+
+    if (outcome != TAKEN && !*errors)
+        return "it is refused without a message";
+    if (outcome == COMMAND_REFUSED)
+        difference = compare_sinks(twin->sinks, untouched.sinks, 0);
+    if (difference || !is_comparable(outcome))
+        return difference;
+
+    wanted = run_original(&original, c);
+    if (outcome == TAKEN && wanted == TAKEN)
+        difference = compare_sinks(twin->sinks, original.sinks, 0);
+    else if (outcome == TAKEN)
+        difference = "only the original refuses it";
+    else if (wanted == TAKEN)
+        difference = "only the twin refuses it";
+    graph_close(&original);
+    return difference;
 }
 
 static void try_value(const struct Setting *s, AVFrame *const *frames, const char *option,
                       const char *value, int as_command)
 {
-    static Graph twin, original;
-    int refused = 0, original_refused = 0, comparable = GPU_HOST >= 9, ret;
-    const char *found = NULL, *command = as_command ? option : NULL;
-    char graph[512], target[32];
+    static Graph twin;
+    Case c = { .frames = frames, .target = s->twin, .value = value };
+    const char *difference;
+    enum Outcome outcome;
 
-    snprintf(graph, sizeof(graph), "%s%s%s", s->before, s->twin, s->after);
-    if (!as_command)
-        av_strlcatf(graph, sizeof(graph), "%c%s='%s'", *s->after ? ':' : '=', option, value);
+    snprintf(c.graph, sizeof(c.graph), "%s%s%s", s->before, s->twin, s->after);
+    if (as_command)
+        c.command = option;
+    else
+        av_strlcatf(c.graph, sizeof(c.graph), "%c%s='%s'", *s->after ? ':' : '=', option, value);
     memset(current, 0, sizeof(current));
     snprintf(current, sizeof(current), "format=%s,%s", av_get_pix_fmt_name(frames[0]->format),
-             graph);
+             c.graph);
     if (as_command)
         av_strlcatf(current, sizeof(current), " and then %s='%s'", option, value);
     if (!strstr(current, pattern))
         return;
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(different); i++)
-        comparable &= !strstr(current, different[i]);
 
+    *errors    = '\0';
+    outcome    = run(&twin, &c, 1);
+    difference = judge(&c, &twin, outcome);
+    if (difference)
+        fprintf(stderr, "%s: %s\n", current, difference);
     nb_cases++;
-    errors_logged = 0;
-    ret           = run(&twin, graph, frames, s->twin, command, value, &refused);
-    if ((ret < 0 || refused) && !errors_logged) {
-        found = "it is refused without a message";
-    } else if (ret >= 0 && refused) {
-        found = compare_sinks(twin.sinks, untouched.sinks, 0);
-    } else if (ret >= 0 && comparable) {
-        av_strlcat(current, " (original)", sizeof(current));
-        av_strlcpy(target, with_originals(s->twin), sizeof(target));
-        use_plain_c(1);
-        ret = run(&original, with_originals(graph), frames, target, command, value,
-                  &original_refused);
-        use_plain_c(0);
-        found = ret < 0 || original_refused ? "only the original refuses it"
-                                            : compare_sinks(twin.sinks, original.sinks, 0);
-    }
-    nb_taken += ret >= 0 && !refused;
-    if (found)
-        fprintf(stderr, "%s: %s\n", current, found);
-    nb_failed += found != NULL;
+    nb_taken += outcome == TAKEN;
+    nb_failed += difference != NULL;
     graph_close(&twin);
-    graph_close(&original);
 }
 
 static void try_text(const struct Setting *s, AVFrame *const *frames, const AVOption *o,
@@ -169,8 +250,10 @@ static void try_option(const struct Setting *s, AVFrame *const *frames, const AV
                 (!forms[f].names || av_match_name(o->name, forms[f].names)))
                 try_text(s, frames, o, forms[f].before, values[v], forms[f].after);
     }
-    for (int i = 0; i < 2 && o->min < o->max; i++) {
-        snprintf(bound, sizeof(bound), "%.17g", i ? o->max : o->min);
+    if (o->min < o->max) {
+        snprintf(bound, sizeof(bound), "%.17g", o->min);
+        try_text(s, frames, o, "", bound, "");
+        snprintf(bound, sizeof(bound), "%.17g", o->max);
         try_text(s, frames, o, "", bound, "");
     }
 }
@@ -184,9 +267,10 @@ static void try_class(const struct Setting *s, AVFrame *const *frames, const AVC
     for (const AVOption *o = NULL; (o = av_opt_next(&class, o)); previous = o) {
         const int is_alias = previous && previous->offset == o->offset;
 
-        if (s->only ? av_match_name(o->name, s->only) : !is_alias && o->type != AV_OPT_TYPE_CONST)
-            if (!av_match_name(o->name, "device,async_depth"))
-                try_option(s, frames, o);
+        if (o->type == AV_OPT_TYPE_CONST || av_match_name(o->name, "device,async_depth"))
+            continue;
+        if (s->only ? av_match_name(o->name, s->only) : !is_alias)
+            try_option(s, frames, o);
     }
     while (!s->only && (child = av_opt_child_class_iterate(class, &state)))
         try_class(s, frames, child);
@@ -195,7 +279,7 @@ static void try_class(const struct Setting *s, AVFrame *const *frames, const AVC
 static void try_setting(const struct Setting *s, const AVFilter *twin)
 {
     static const AVOption enable = { "enable", .flags = AV_OPT_FLAG_RUNTIME_PARAM };
-    char graph[512], formats[64], *rest = formats;
+    char formats[64], *rest = formats;
     const int before = nb_taken;
 
     if (GPU_HOST < 9 && strstr(s->after, ":scaler"))
@@ -203,14 +287,15 @@ static void try_setting(const struct Setting *s, const AVFilter *twin)
     av_strlcpy(formats, s->formats, sizeof(formats));
     for (const char *name; (name = av_strtok(rest, ",", &rest));) {
         AVFrame *frames[NB_FRAMES + 1] = { NULL };
+        Case plain                     = { .frames = frames };
 
         for (int i = 0; i < NB_FRAMES; i++) {
             frames[i]      = make_frame(av_get_pix_fmt(name), 36, 28, i ? NOISE : EXTREMES, i);
             frames[i]->pts = i;
             frames[i]->sample_aspect_ratio = av_make_q(1, 1);
         }
-        snprintf(graph, sizeof(graph), "%s%s%s", s->before, s->twin, s->after);
-        CHECK(run(&untouched, graph, frames, NULL, NULL, NULL, NULL) >= 0);
+        snprintf(plain.graph, sizeof(plain.graph), "%s%s%s", s->before, s->twin, s->after);
+        CHECK(run(&untouched, &plain, 1) == TAKEN);
         try_class(s, frames, twin->priv_class);
         if (!s->only && name == formats && twin->flags & AVFILTER_FLAG_SUPPORT_TIMELINE)
             try_option(s, frames, &enable);
@@ -219,22 +304,24 @@ static void try_setting(const struct Setting *s, const AVFilter *twin)
             av_frame_free(&frames[i]);
     }
     if (!*pattern && nb_taken == before) {
-        fprintf(stderr, "%s takes no value at all\n", graph);
+        fprintf(stderr, "%s%s takes no value at all\n", s->twin, s->after);
         nb_failed++;
     }
 }
 
 int main(int argc, char **argv)
 {
-    const struct sigaction last_words = { .sa_handler = name_culprit, .sa_flags = SA_RESETHAND };
-    AVGPUContext *gpu                 = open_device();
+    static const int fatal_signals[]       = { SIGSEGV, SIGABRT, SIGFPE, SIGTERM };
+    const struct sigaction on_fatal_signal = { .sa_handler = print_current_case,
+                                               .sa_flags   = SA_RESETHAND };
+    AVGPUContext *gpu                      = open_device();
     const AVFilter *twin;
     void *state = NULL;
 
     pattern = argc > 1 ? argv[1] : "";
-    for (const int *number = (const int[]){ SIGSEGV, SIGABRT, SIGFPE, SIGTERM, 0 }; *number;)
-        sigaction(*number++, &last_words, NULL);
-    av_log_set_callback(count_errors);
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(fatal_signals); i++)
+        sigaction(fatal_signals[i], &on_fatal_signal, NULL);
+    av_log_set_callback(keep_errors);
     scale_first();
 
     while ((twin = av_filter_iterate(&state))) {
@@ -243,9 +330,12 @@ int main(int argc, char **argv)
 
         if (!original || original == twin)
             continue;
-        for (size_t i = 0; i < FF_ARRAY_ELEMS(settings); i++)
-            if (!strcmp(settings[i].twin, twin->name) && ++listed)
+        for (size_t i = 0; i < FF_ARRAY_ELEMS(settings); i++) {
+            if (!strcmp(settings[i].twin, twin->name)) {
                 try_setting(&settings[i], twin);
+                listed = 1;
+            }
+        }
         if (!listed)
             try_setting(&(struct Setting){ twin->name, "", "", "yuv420p,yuv444p16" }, twin);
     }

@@ -6,6 +6,7 @@
 
 #include "libavfilter/buffersink.h"
 #include "libavfilter/buffersrc.h"
+#include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "faults.h"
@@ -24,7 +25,26 @@ typedef struct Job {
     Graph want;
 } Job;
 
+/** When a fault came, in a job that did not fail. */
+typedef struct Timing {
+    int struck_before_last_input;
+    int struck_before_last_output;
+} Timing;
+
+/* The driver's calls whose failure need not fail the job. */
+/** An allocation is tried again once the idle buffers are freed. */
+#define ALLOCATING_CALLS                                                                           \
+    "CreateBuffer,AllocateMemory,BindBufferMemory,MapMemory,EnqueueMapBuffer,"                     \
+    "EnqueueMigrateMemObjects,Finish"
+/** These only read a program's binary, for the cache. */
+#define CACHING_CALLS "GetPipelineCacheData,GetProgramInfo"
+/** A program that cannot be built from its cache entry is built again from its source. */
+#define BUILDING_CALLS                                                                             \
+    "CreateShaderModule,CreatePipelineCache,CreateComputePipelines,CreateProgramWithBinary,"       \
+    "BuildProgram,CreateKernel,GetKernelWorkGroupInfo"
+
 static atomic_int errors_logged;
+static Timing timing; ///< of the last job
 
 static void count_errors(void *object, int level, const char *format, va_list arguments)
 {
@@ -36,8 +56,13 @@ static void count_errors(void *object, int level, const char *format, va_list ar
 static void prepare(Job *job)
 {
     for (int i = 0; i < job->nb_inputs; i++) {
+        const AVFrameSideData *side_data;
+
         job->inputs[i]      = make_frame(AV_PIX_FMT_YUV420P, job->width, job->height, NOISE, i);
         job->inputs[i]->pts = i;
+        side_data = av_frame_new_side_data(job->inputs[i], AV_FRAME_DATA_SEI_UNREGISTERED, 16);
+        CHECK(side_data);
+        memset(side_data->data, i, side_data->size);
     }
     use_plain_c(1);
     CHECK(graph_open(&job->want, job->reference ? job->reference : with_originals(job->filters),
@@ -47,7 +72,7 @@ static void prepare(Job *job)
     use_plain_c(0);
 }
 
-static void dismiss(Job *job)
+static void free_job(Job *job)
 {
     for (int i = 0; i < job->nb_inputs; i++)
         av_frame_free(&job->inputs[i]);
@@ -60,7 +85,7 @@ static void check_frame(const Job *job, const AVFrame *frame, int index)
     allocations_exempt = 1;
     CHECK(index < job->want.sinks->nb_frames);
     CHECK_SAME(compare_pixels(frame, job->want.sinks->frames[index], 0));
-    CHECK(frame->pts == job->want.sinks->frames[index]->pts);
+    CHECK_SAME(compare_properties(frame, job->want.sinks->frames[index]));
     allocations_exempt = 0;
 }
 
@@ -68,18 +93,31 @@ static int pump(const Job *job, AVFilterGraph *graph, AVFrame *frame)
 {
     AVFilterContext *source = avfilter_graph_get_filter(graph, "buffer@in");
     AVFilterContext *sink   = avfilter_graph_get_filter(graph, "buffersink@out");
-    int count = 0, ret = AVERROR(EAGAIN);
+    int count               = 0;
 
-    for (int i = 0; i <= job->nb_inputs && ret == AVERROR(EAGAIN); i++) {
-        ret = av_buffersrc_write_frame(source, i < job->nb_inputs ? job->inputs[i] : NULL);
-        while (ret >= 0 && (ret = av_buffersink_get_frame(sink, frame)) >= 0) {
+    for (int i = 0; i <= job->nb_inputs; i++) {
+        const AVFrame *input = i < job->nb_inputs ? job->inputs[i] : NULL;
+        int ret;
+
+        if (input)
+            timing.struck_before_last_input = faults.struck;
+        ret = av_buffersrc_write_frame(source, input);
+        while (ret >= 0) {
+            ret = av_buffersink_get_frame(sink, frame);
+            if (ret < 0)
+                break;
+            timing.struck_before_last_output = faults.struck;
             check_frame(job, frame, count++);
             av_frame_unref(frame);
         }
+        if (ret == AVERROR_EOF) {
+            CHECK(count == job->want.sinks->nb_frames);
+            return 0;
+        }
+        if (ret != AVERROR(EAGAIN))
+            return ret;
     }
-    CHECK(ret != AVERROR(EAGAIN));
-    CHECK(ret != AVERROR_EOF || count == job->want.sinks->nb_frames);
-    return ret == AVERROR_EOF ? 0 : ret;
+    CHECK(!"the stream has an end");
 }
 
 /** Faults begin once the graph is parsed, which is FFmpeg's business. */
@@ -107,11 +145,13 @@ static int run(const Job *job, enum Fault kind, int countdown)
     avfilter_graph_gpu_allow_holding(graph);
 
     alarm(HANG_SECONDS);
+    timing           = (Timing){ 0 };
     errors_logged    = 0;
     faults.struck    = 0;
     faults.countdown = countdown;
     faults.kind      = kind;
-    if ((ret = avfilter_graph_config(graph, NULL)) >= 0)
+    ret              = avfilter_graph_config(graph, NULL);
+    if (ret >= 0)
         ret = pump(job, graph, frame);
     avfilter_graph_free(&graph);
     av_frame_free(&frame);
@@ -129,6 +169,40 @@ static void check_nothing_is_left(int allocations, const char *when, int countdo
     }
 }
 
+/** @return NULL if the job may succeed after its fault, else why it had to fail */
+static const char *judge_success(enum Fault kind)
+{
+    const char *cache   = getenv("AVGPU_CACHE_DIR");
+    const int has_cache = !cache || *cache;
+
+    /* All frames were out already, so the fault came while the device was being closed. */
+    if (!timing.struck_before_last_output)
+        return NULL;
+    /* A wait may succeed on a lost device. If the work was complete, nothing later need tell. */
+    if (kind == FAULT_LOSS)
+        return strcmp(faults.victim, "WaitSemaphores") ? "frames came from a lost device" : NULL;
+    if (kind == FAULT_FULL && timing.struck_before_last_input)
+        return "a frame was filtered without memory";
+    if (errors_logged)
+        return "an error was logged, but the job succeeded";
+    if (kind != FAULT_CALL || av_match_name(faults.victim, ALLOCATING_CALLS "," CACHING_CALLS))
+        return NULL;
+    if (has_cache && av_match_name(faults.victim, BUILDING_CALLS))
+        return NULL;
+    return "the call's failure was ignored";
+}
+
+/** @return NULL if the job has failed in the right way, else what is wrong */
+static const char *judge_failure(enum Fault kind, int error)
+{
+    /* By FFmpeg's custom, AVERROR(ENOMEM) needs no message. */
+    if (kind == FAULT_HOST || kind == FAULT_FULL)
+        return error == AVERROR(ENOMEM) ? NULL : "the error does not name the lack of memory";
+    if (kind == FAULT_CALL && av_match_name(faults.victim, CACHING_CALLS))
+        return "only the cache needs that call";
+    return errors_logged ? NULL : "no message explains the error";
+}
+
 /**
  * Let each call fail in turn, until the job ends before that call.
  *
@@ -136,7 +210,7 @@ static void check_nothing_is_left(int allocations, const char *when, int countdo
  */
 static void sweep(Job *job, enum Fault kind, int kept)
 {
-    int allocations, count = 0, failures = 0;
+    int allocations, count = 0, failures = 0, wrong = 0;
 
     prepare(job);
     CHECK(run(job, FAULT_NONE, 0) >= 0); /* which makes what lasts as long as the process */
@@ -146,26 +220,26 @@ static void sweep(Job *job, enum Fault kind, int kept)
         CHECK(run(job, FAULT_NONE, 0) >= 0);
     for (;; count++) {
         const int ret = run(job, kind, count);
+        const char *problem;
 
         if (!kept && !job->device)
             check_nothing_is_left(allocations, faults.victim, count);
         if (!faults.struck) {
-            CHECK(ret >= 0);
+            CHECK(ret >= 0 && !errors_logged);
             break;
         }
-        /* By FFmpeg's custom, AVERROR(ENOMEM) says it all. */
-        if (ret < 0 && !errors_logged && (kind != FAULT_HOST || ret != AVERROR(ENOMEM))) {
-            fprintf(stderr, "Call %d, %s: nothing explains %s\n", count, faults.victim,
-                    av_err2str(ret));
-            CHECK(0);
-        }
+        problem = ret < 0 ? judge_failure(kind, ret) : judge_success(kind);
+        if (problem)
+            fprintf(stderr, "Call %d, %s (%s): %s\n", count, faults.victim, av_err2str(ret),
+                    problem);
+        wrong += problem != NULL;
         failures += ret < 0;
     }
     av_gpu_keep_shared(0);
     check_nothing_is_left(job->device ? faults.allocations : allocations, "all", count);
-    CHECK(failures > count / 3);
     fprintf(stderr, "%d faults, of which %d failed the job\n", count, failures);
-    dismiss(job);
+    CHECK(failures && !wrong); /* with no failure at all, the wrappers are not in place */
+    free_job(job);
 }
 
 /** Frames of this size go through the copying threads. */
@@ -188,6 +262,12 @@ static void test_loss(void)
 static void test_host_opening(void)
 {
     sweep(SHORT_JOB, FAULT_HOST, 0);
+}
+
+/** One failed allocation is often tried again, so only this reaches the errors behind that. */
+static void test_host_full(void)
+{
+    sweep(SHORT_JOB, FAULT_FULL, 0);
 }
 
 static void test_host_filters(void)
@@ -255,7 +335,7 @@ static void test_after_loss(void)
     CHECK(faults.bytes[AV_GPU_MEMORY_DEVICE] == av_gpu_total(fresh, AV_GPU_TOTAL_DEVICE_PEAK));
     av_gpu_unref(&fresh);
     av_gpu_keep_shared(0);
-    dismiss(job);
+    free_job(job);
     CHECK(!faults.objects);
 }
 
@@ -273,7 +353,7 @@ static void test_pressure(void)
         CHECK(run(&job, FAULT_NONE, 0) == AVERROR(ENOMEM) && errors_logged == 1);
         faults.room[memory] = 0;
     }
-    dismiss(&job);
+    free_job(&job);
 }
 
 static void test_broken_driver(void)
@@ -316,6 +396,7 @@ int main(int argc, char **argv)
         { "after-loss", test_after_loss },
         { "hardware", test_hardware },
         { "host-opening", test_host_opening },
+        { "host-full", test_host_full },
         { "host-filters", test_host_filters },
         { "pressure", test_pressure },
         { "broken-driver", test_broken_driver },

@@ -13,6 +13,7 @@ enum Fault {
     FAULT_CALL, ///< one call to the driver fails
     FAULT_LOSS, ///< it loses the device, so all later calls fail too
     FAULT_HOST, ///< one allocation of FFmpeg's or ours fails
+    FAULT_FULL, ///< the host's memory is full, so all later allocations fail too
 };
 
 typedef struct Faults {
@@ -45,7 +46,7 @@ static inline int strikes(enum Fault kind, const char *name)
         faults.struck = 1;
         return 1;
     }
-    return kind == FAULT_LOSS && faults.struck;
+    return (kind == FAULT_LOSS || kind == FAULT_FULL) && faults.struck;
 }
 
 /** Call this before a device is opened. */

@@ -12,7 +12,9 @@ _Thread_local int allocations_exempt;
 
 static int refuses(const char *name)
 {
-    return !allocations_exempt && strikes(FAULT_HOST, name);
+    if (allocations_exempt)
+        return 0;
+    return strikes(FAULT_HOST, name) || strikes(FAULT_FULL, name);
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */

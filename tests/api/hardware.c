@@ -37,12 +37,8 @@ static AVFrame *upload(AVBufferRef *pool, const AVFrame *frame)
 }
 
 /** The picture is 100x50, in a larger surface of noise, and has crop fields on all sides. */
-static void test_surfaces(void)
+static void check_surfaces(enum AVPixelFormat format)
 {
-    const char *api = getenv("AVGPU_DEVICE");
-    /* PoCL has no images of two components. */
-    const enum AVPixelFormat format =
-        api && !strcmp(api, "opencl") ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_NV12;
     AVBufferRef *pool = make_pool(format, 128, 80);
 
     for (int i = 0; i < 5; i++) {
@@ -77,6 +73,16 @@ static void test_surfaces(void)
     graph_close(&twin);
     graph_close(&original);
     av_buffer_unref(&pool);
+}
+
+static void test_surfaces(void)
+{
+    check_surfaces(AV_PIX_FMT_YUV420P);
+}
+
+static void test_two_planes_surfaces(void)
+{
+    check_surfaces(AV_PIX_FMT_NV12);
 }
 
 /** However many frames are in flight, few of the decoder's are kept. */
@@ -141,6 +147,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "surfaces", test_surfaces },
+        { "two-planes-surfaces", test_two_planes_surfaces },
         { "pool", test_pool },
         { "second-input", test_second_input },
     };

@@ -53,7 +53,11 @@ static int run(Graph *g, const char *description, const AVFrame *frame)
 {
     int ret = graph_open(g, description, frame);
 
-    return ret < 0 || (ret = graph_push(g, frame)) < 0 ? ret : graph_push(g, NULL);
+    if (ret >= 0)
+        ret = graph_push(g, frame);
+    if (ret >= 0)
+        ret = graph_push(g, NULL);
+    return ret;
 }
 
 /** @return whether the twins took the frame; if not, they have named a limit of the device */

@@ -171,6 +171,8 @@ const char *compare_pixels(const AVFrame *got, const AVFrame *want, int toleranc
 
 const char *compare_properties(const AVFrame *got, const AVFrame *want)
 {
+    const AVDictionaryEntry *wanted = NULL;
+
     SAME_FIELD(format);
     SAME_FIELD(width);
     SAME_FIELD(height);
@@ -186,9 +188,18 @@ const char *compare_properties(const AVFrame *got, const AVFrame *want)
     SAME_FIELD(chroma_location);
     GPU_SINCE_8(SAME_FIELD(alpha_mode));
     SAME_FIELD(crop_left);
+    SAME_FIELD(crop_right);
+    SAME_FIELD(crop_top);
     SAME_FIELD(crop_bottom);
     SAME_RATIO(got->sample_aspect_ratio, want->sample_aspect_ratio);
     SAME(av_dict_count(got->metadata), av_dict_count(want->metadata));
+    while ((wanted = av_dict_iterate(want->metadata, wanted))) {
+        const AVDictionaryEntry *entry =
+            av_dict_get(got->metadata, wanted->key, NULL, AV_DICT_MATCH_CASE);
+
+        SAME(entry != NULL, 1);
+        SAME(strcmp(entry->value, wanted->value), 0);
+    }
     SAME_FIELD(nb_side_data);
     for (int i = 0; i < got->nb_side_data; i++) {
         const AVFrameSideData *a = got->side_data[i], *b = want->side_data[i];

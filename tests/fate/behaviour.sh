@@ -2,20 +2,32 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # shellcheck shell=sh disable=SC2154  # variables of fate-run.sh and lib.sh
 
+VALIDATION_REPORT='Validation|VUID|SYNC-'
+
 # filter_pattern SIZE GRAPH [OPTION...]: prints checksums, and leaves the log in $log.
 filter_pattern() {
-    size=$1 graph=$2 && shift 2
+    size=$1 graph=$2
+    shift 2
     $target_exec ./ffmpeg -nostdin -v verbose -f lavfi -i "testsrc2=s=$size:d=0.4" -vf "$graph" "$@" \
         -f framecrc - 2>"$log"
 }
 
 must_filter() { filter_pattern "$@" || fail "ffmpeg failed: $(cat "$log")"; }
 
-# must_refuse GRAPH PATTERN...
+# must_give FILE SIZE GRAPH: the frames must be those whose checksums are in the file.
+must_give() {
+    must_filter "$2" "$3" >"$log.frames"
+    must_equal "$log.frames" "$1" "$3 gives other frames"
+}
+
+# must_refuse GRAPH PATTERN...: ffmpeg must end with an error, and not by a signal.
 must_refuse() {
     filter_pattern 64x48 "$1" >/dev/null && fail "$1 was accepted"
+    expect "$log" '^Exiting with exit code -?[1-9]'
     shift
-    ! grep "No usable GPU device matches '$AVGPU_DEVICE'" "$log" >&2 || [ "${no_driver:-}" ] || exit 1
+    if [ -z "${no_driver:-}" ]; then
+        expect_no "$log" "No usable GPU device matches '$AVGPU_DEVICE'"
+    fi
     expect "$log" "$@"
 }
 
@@ -23,26 +35,26 @@ program_cache() {
     only_filters_compile
     AVGPU_CACHE_DIR=$scratch/new/cache
     must_filter 320x240 "$CHAIN" >"$scratch/cold"
-    expect "$log" 'compiled=6 cached=0'
-    must_filter 320x240 "$CHAIN" | cmp - "$scratch/cold" || return
-    expect "$log" 'compiled=0 cached=6'
+    expect "$log" 'compiled=6 cached=0 '
+    must_give "$scratch/cold" 320x240 "$CHAIN"
+    expect "$log" 'compiled=0 cached=6 '
     for size in 66x38 200x120 4000x64; do
         must_filter $size "$CHAIN" -frames:v 1 >/dev/null
-        expect "$log" 'compiled=0 cached=6'
+        expect "$log" 'compiled=0 cached=6 '
     done
 
     # A damaged entry is a miss, and is replaced.
     entry=$(find "$AVGPU_CACHE_DIR" -type f | head -n 1)
     printf 'damage' | dd of="$entry" bs=1 seek=40 conv=notrunc 2>/dev/null
-    must_filter 320x240 "$CHAIN" | cmp - "$scratch/cold" || return
-    expect "$log" 'compiled=1 cached=5'
+    must_give "$scratch/cold" 320x240 "$CHAIN"
+    expect "$log" 'compiled=1 cached=5 '
     must_filter 320x240 "$CHAIN" >/dev/null
-    expect "$log" 'compiled=0 cached=6'
+    expect "$log" 'compiled=0 cached=6 '
 
     export XDG_CACHE_HOME="$PWD/$scratch/xdg"
     for AVGPU_CACHE_DIR in '' "$entry/not-a-folder"; do
         must_filter 64x48 w3fdif_gpu >/dev/null
-        expect "$log" 'compiled=1 cached=0'
+        expect "$log" 'compiled=1 cached=0 '
     done
     [ ! -e "$XDG_CACHE_HOME/avgpu" ] || fail "an empty AVGPU_CACHE_DIR wrote files"
     unset AVGPU_CACHE_DIR
@@ -73,8 +85,8 @@ refusals() {
     must_refuse format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p 'not support alphablend'
     must_refuse scale_gpu=in_primaries=bt709:out_primaries=bt2020 'out_primaries.* not convert'
     must_refuse scale_gpu=in_transfer=smpte2084:out_transfer=bt709 'out_transfer.* not convert'
-    with AVGPU_ASYNC_DEPTH=many must_refuse yadif_gpu "AVGPU_ASYNC_DEPTH must be .* not 'many'" || return
-    with AVGPU_PRECOMPILE=yes must_refuse yadif_gpu "must be 0 or 1, not 'yes'" || return
+    with AVGPU_ASYNC_DEPTH=many must_refuse yadif_gpu "AVGPU_ASYNC_DEPTH must be .* not 'many'"
+    with AVGPU_PRECOMPILE=yes must_refuse yadif_gpu "must be 0 or 1, not 'yes'"
     with AVGPU_TRACE="$scratch/no/folder" must_refuse yadif_gpu 'Cannot write the trace'
 }
 
@@ -100,32 +112,43 @@ trace_file() {
 }
 
 option_tables() {
-    run tests/gpu/api/options tables | sort >"$scratch/checked"
-    ./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }' | sort | diff - "$scratch/checked" &&
-        expect "$scratch/checked" scale_gpu
+    must_run tests/gpu/api/options tables | sort >"$scratch/checked"
+    list_twins | sort >"$scratch/twins"
+    diff "$scratch/twins" "$scratch/checked" >&2 || fail "not every twin's options were checked"
+}
+
+list_twins() {
+    $target_exec ./ffmpeg -v error -filters >"$scratch/filters" || fail "ffmpeg cannot list its filters"
+    expect "$scratch/filters" ' scale_gpu '
+    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }' "$scratch/filters"
 }
 
 validation_layer() {
     export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true \
         VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=true
-    with VK_LOADER_DEBUG=layer must_filter 64x48 yadif_gpu >/dev/null || return
+    with VK_LOADER_DEBUG=layer must_filter 64x48 yadif_gpu >/dev/null
     grep -q -i 'insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || skip "no validation layer"
-    {
-        run tests/gpu/api/differential 1 300 >/dev/null && run tests/gpu/api/context ordering &&
-            run tests/gpu/api/context uploads && run tests/gpu/api/hardware surfaces &&
-            with AVGPU_TRACE="$scratch/trace.json" must_filter 1280x720 "$CHAIN" && cat "$log"
-    } >"$scratch/said" 2>&1 || fail "$(cat "$scratch/said")"
-    ! grep -A 4 -E 'Validation|VUID|SYNC-' "$scratch/said" >&2
+
+    # The layer reports on standard output.
+    for arguments in 'differential 1 300' 'context ordering' 'context uploads' 'hardware surfaces' \
+        'hardware two-planes-surfaces'; do
+        # shellcheck disable=SC2086  # a program and its arguments
+        run tests/gpu/api/$arguments >"$scratch/said" 2>&1 || fail "$arguments: $(tail -n 40 "$scratch/said")"
+        expect_no "$scratch/said" "$VALIDATION_REPORT"
+    done
+    with AVGPU_TRACE="$scratch/trace.json" must_filter 1280x720 "$CHAIN" >"$scratch/said"
+    expect_no "$scratch/said" "$VALIDATION_REPORT"
+    expect_no "$log" "$VALIDATION_REPORT"
 }
 
 # Colour conversions have only a bound, but every device must meet it with the same bytes. And a
 # graph may use two devices.
 back_ends_agree() {
     for AVGPU_DEVICE in vulkan opencl; do
-        run tests/gpu/api/differential 5000 600 >"$scratch/$AVGPU_DEVICE" || return
+        must_run tests/gpu/api/differential 5000 600 >"$scratch/$AVGPU_DEVICE"
     done
-    cmp "$scratch/vulkan" "$scratch/opencl" || return
+    must_equal "$scratch/vulkan" "$scratch/opencl" "the back ends give other bytes"
     must_filter 320x240 "$CHAIN" >"$scratch/one"
-    must_filter 320x240 "$CHAIN:device=vulkan" | cmp - "$scratch/one" || return
+    must_give "$scratch/one" 320x240 "$CHAIN:device=vulkan"
     expect "$log" 'opencl/.* uploads=10 downloads=20 ' 'vulkan/.* uploads=20 downloads=20 '
 }

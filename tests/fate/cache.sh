@@ -9,8 +9,7 @@ cache_api() {
 
 # filter_with TOTALS: two programs must give the originals' frames.
 filter_with() {
-    must_filter 64x48 hflip_gpu,sobel_gpu >"$log.frames"
-    cmp "$log.frames" "$scratch/want" >&2 || fail "other frames"
+    must_give "$scratch/want" 64x48 hflip_gpu,sobel_gpu
     expect "$log" "$1"
 }
 
@@ -19,22 +18,20 @@ AVGPU_CACHE_DIR=$scratch/new/cache
 must_filter 64x48 hflip,sobel -cpuflags 0 >"$scratch/want"
 
 cache_cold_crowd() {
-    children=''
     for process in $(seq 16); do
         with log="$log.$process" filter_with ' compiled=' &
-        children="$children $!"
     done
-    status=0
-    for child in $children; do wait "$child" || status=1; done
-    [ $status = 0 ] || return
+    wait
     [ "$(find "$AVGPU_CACHE_DIR" -type f | wc -l)" = 2 ] || fail "$(ls -l "$AVGPU_CACHE_DIR")"
     filter_with 'compiled=0 cached=2'
 }
 
 cache_recovery() {
     filter_with 'compiled=2 cached=0'
-    set +f && set -- "$AVGPU_CACHE_DIR"/*
-    mv "$1" "$2" && mkfifo "$1" || return
+    set +f
+    set -- "$AVGPU_CACHE_DIR"/*
+    mv "$1" "$2" || fail "the cache does not hold two entries"
+    mkfifo "$1" || fail "cannot put a pipe in an entry's place"
     filter_with 'compiled=2 cached=0'
     filter_with 'compiled=0 cached=2'
 
@@ -57,7 +54,7 @@ cache_unusable() {
     filter_with 'compiled=2 cached=0'
     [ "$(grep -c 'Not using the program cache .*other users can write' "$log")" = 1 ] ||
         fail "not one warning: $(cat "$log")"
-    with AVGPU_CACHE_SIZE=1MB must_refuse hflip_gpu "AVGPU_CACHE_SIZE must be .* not '1MB'" || return
+    with AVGPU_CACHE_SIZE=1MB must_refuse hflip_gpu "AVGPU_CACHE_SIZE must be .* not '1MB'"
 
     # The drivers' own caches stay where they are.
     export POCL_CACHE_DIR="${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:-$scratch}/.cache}/pocl/kcache}"

@@ -13,6 +13,6 @@ $(GPU_API)/faulty_ffmpeg: $(OBJS-ffmpeg) $(GPU_API)/faults_device.o $(GPU_API)/f
 	    $(EXTRALIBS-ffmpeg) $(GPU_WRAP_BACKENDS))
 gpu-test-programs: $(GPU_API)/faulty_ffmpeg
 
-$(foreach T, calls loss after-loss host-opening host-filters pressure broken-driver, \
+$(foreach T, calls loss after-loss host-opening host-full host-filters pressure broken-driver, \
     $(eval GPU_SELF.faults-$T = run $(GPU_API)/faults $T))
 $(foreach T, cold hardware program, $(eval GPU_SELF.faults-$T = $(call GPU_FROM,faults,$T)))

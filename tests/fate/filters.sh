@@ -48,7 +48,7 @@ unsupported_formats() {
 encode_part() {
     # shellcheck disable=SC2086  # lists of arguments
     ./ffmpeg -v error -nostdin $VSYNTH $EXACT -frames:v 13 -flags +bitexact+ildct -dct fastint \
-        -idct simple -threads 1 -q 4 -vf "setfield=tff,scale=$1" -f mpeg2video -
+        -idct simple -threads 1 -q 4 -vf "setfield=tff,scale=$1" -f mpeg2video - || fail "cannot encode $1"
 }
 
 # The size, the format and the matrix change in mid-stream, and each time ffmpeg builds a new graph.
@@ -68,6 +68,7 @@ rebuilds() {
         [ "$(grep -c 'Reconfiguring filter graph' "$log")" = 3 ] || fail "not three rebuilds"
         [ "$(grep -c 'Opened .* queue' "$log")" = 1 ] || fail "the device was opened again"
         built=$(sed -n 's/.* compiled=\([0-9]*\) cached=\([0-9]*\) .*/\1 + \2/p' "$log")
+        [ -n "$built" ] || fail "no totals: $(cat "$log")"
         # shellcheck disable=SC2004  # an expression, not a name
         [ $(($built)) -le 6 ] || fail "programs were built again: $built"
     done
@@ -77,7 +78,8 @@ rebuilds() {
 await_frames() {
     patience=1200
     until [ "$(grep -c '^0,' "$scratch/out")" -ge "$1" ]; do
-        [ $((patience -= 1)) -gt 0 ] || fail "frame $1 is still held"
+        patience=$((patience - 1))
+        [ $patience -gt 0 ] || fail "frame $1 is still held"
         sleep 0.05
     done
 }
@@ -89,19 +91,23 @@ live_input() {
         sent=0
         for count in 5 1 1 1; do
             dd if=tests/data/vsynth1.yuv bs=152064 skip=$sent count=$count 2>/dev/null
-            await_frames $((2 * (sent += count) - 2))
+            sent=$((sent + count))
+            await_frames $((2 * sent - 2))
         done
-        : >"$scratch/complete"
     } | run_twins -probesize 32 -threads 1 -f rawvideo -s 352x288 -i - -vf "$CHAIN" -threads 1 \
-        -fps_mode passthrough -flush_packets 1 -bitexact -f framecrc - >"$scratch/out" &&
-        [ -e "$scratch/complete" ] && cat "$scratch/out"
+        -fps_mode passthrough -flush_packets 1 -bitexact -f framecrc - >"$scratch/out"
+    cat "$scratch/out"
 }
 
 # On 9.0 the program itself compares with the originals. An older FFmpeg lacks the formats or
 # options of a few cases, which the second column shows; those keep the reference's line.
 random_cases() {
-    run tests/gpu/api/differential 1 4000 >"$scratch/results" || return
-    originals_differ || { cat "$scratch/results" && return; }
+    must_run tests/gpu/api/differential 1 4000 >"$scratch/results"
+    if ! originals_differ; then
+        cat "$scratch/results"
+        return
+    fi
+    [ "$(wc -l <"$scratch/results")" = 4000 ] || fail "not every case has a result"
     paste -d ' ' "$scratch/results" "$ref" | awk '
         { same = $2 "" == $5 ""; other += !same; print $4, $5, same ? $3 : $6 }
         END { print other " cases need a later FFmpeg" >"/dev/stderr"; exit other > NR / 8 }'
@@ -109,7 +115,10 @@ random_cases() {
 
 # In 7.1 frames have no alpha mode, and the option alone says what they are.
 premultiplied() {
-    [ "$host_major" -lt 8 ] && label=null || label=setparams=alpha_mode=premultiplied
+    label=setparams=alpha_mode=premultiplied
+    if [ "$host_major" -lt 8 ]; then
+        label=null
+    fi
     raw='-f rawvideo -i tests/data/vsynth1.yuv'
     framecrc -s 352x288 "$raw" -s 100x60 -pix_fmt yuva420p "$raw" -frames:v 2 \
         -filter_complex "[1]${label}[b];[0][b]overlay_gpu=20:10:alpha=premultiplied"
@@ -129,15 +138,21 @@ crop_scale_vflip() {
 
 # upstream_overlay GRAPH [OPTION...]: one of FFmpeg's tests/filtergraphs, with the twin.
 upstream_overlay() {
-    sed 's/overlay=/overlay_gpu=/' "tests/filtergraphs/$1" >"$scratch/graph" && shift
+    sed 's/overlay=/overlay_gpu=/' "tests/filtergraphs/$1" >"$scratch/graph"
+    expect "$scratch/graph" overlay_gpu=
+    shift
     framecrc -auto_conversion_filters "$VSYNTH" "$@" -/filter_complex "$scratch/graph"
 }
 
-overlay_like_yuv420() { upstream_overlay "$1" >"$scratch/out" && diff "$scratch/out" tests/ref/fate/filter-overlay_yuv420 >&2; }
+overlay_like_yuv420() {
+    upstream_overlay "$1" >"$scratch/out"
+    must_equal "$scratch/out" tests/ref/fate/filter-overlay_yuv420 "$1 differs from overlay_yuv420"
+}
 
 # pixfmts_rows FILTER ARGUMENTS FORMAT...: those rows of FFmpeg's pixfmts-FILTER, with the twin.
 pixfmts_rows() {
-    name=$1 arguments=$2 && shift 2
+    name=$1 arguments=$2
+    shift 2
     [ $# -gt 20 ] || fail "too few formats: $*"
     for test; do
         row=$(video_filter "scale,format=$test,${name}_gpu=$arguments" -pix_fmt "$test" -frames:v 1) || return

@@ -3,114 +3,175 @@
 # shellcheck shell=sh disable=SC2154  # variables of fate-run.sh and lib.sh
 
 BITEXACT=flags=bicubic+accurate_rnd+bitexact
+NO_TRANSFERS='uploads=0 downloads=0'
+LOGO='testsrc2=s=40x20:d=0.04:alpha=160,format=yuva420p'
 
 # Sets hardware to the options that give ffmpeg a device of this test's API.
 need_hardware() {
-    hardware="-init_hw_device $AVGPU_DEVICE=gpu$([ "$AVGPU_DEVICE" = vulkan ] || echo :0.0) -filter_hw_device gpu"
-    # shellcheck disable=SC2086  # a list of options
-    filter_pattern 64x48 null $hardware >/dev/null || skip "FFmpeg cannot open a device by itself"
+    case $AVGPU_DEVICE in
+    vulkan) hardware='-init_hw_device vulkan=gpu -filter_hw_device gpu' ;;
+    *) hardware='-init_hw_device opencl=gpu:0.0 -filter_hw_device gpu' ;;
+    esac
+    filter_on_hardware 64x48 null >/dev/null || skip "FFmpeg cannot open a device by itself"
+}
+
+# These two are filter_pattern and must_filter, with that device.
+# shellcheck disable=SC2086  # a list of options
+filter_on_hardware() { filter_pattern "$@" $hardware; }
+must_filter_on_hardware() { filter_on_hardware "$@" || fail "ffmpeg failed: $(cat "$log")"; }
+
+# need_frames_of FORMAT: skips the test if FFmpeg cannot make such hardware frames, with no twin.
+need_frames_of() {
+    if filter_on_hardware 64x48 "scale,format=$1,hwupload,hwdownload,format=$1" -noauto_conversion_filters >/dev/null; then
+        return 0
+    fi
+    # PoCL has no images of two components. tests/drivers runs these tests on a driver that has.
+    if grep -q 'Portable Computing Language' "$log" && [ "$1" != yuv420p ]; then
+        skip_even_in_ci "PoCL has no $1 frames"
+    fi
+    skip "the driver has no $1 frames"
 }
 
 # as_on_cpu SIZE FORMAT GRAPH CPU-GRAPH TOTALS [OPTION...]
 as_on_cpu() {
-    size=$1 before="scale=$BITEXACT,format=$2" twins=$(comparable "$3") originals=$(comparable "$4") totals=$5 && shift 5
-    # PoCL has no images of two components, so FFmpeg cannot give it every format.
-    # shellcheck disable=SC2086
-    filter_pattern "$size" "$before,hwupload,hwdownload,format=${before##*=}" $hardware -noauto_conversion_filters >/dev/null ||
-        case $AVGPU_DEVICE:${before##*=} in opencl:nv* | opencl:*10) return 0 ;; *) fail "$(cat "$log")" ;; esac
+    size=$1 before="scale=$BITEXACT,format=$2" totals=$5
+    twins=$(comparable "$3")
+    originals=$(comparable "$4")
+    shift 5
     must_filter "$size" "$before,$originals" -cpuflags 0 -filter_threads 1 "$@" >"$scratch/want"
-    # shellcheck disable=SC2086
-    must_filter "$size" "$before,$twins" $hardware "$@" >"$scratch/got"
-    cmp -s "$scratch/got" "$scratch/want" || fail "$twins on $before differs from $originals"
+    must_filter_on_hardware "$size" "$before,$twins" "$@" >"$scratch/got"
+    must_equal "$scratch/got" "$scratch/want" "$twins on $size $before differs from $originals"
     expect "$log" "$AVGPU_DEVICE/adopted .* $totals .*runs=[1-9]"
 }
+
+without_twins() { printf '%s\n' "$1" | sed 's/_gpu//g'; }
 
 # round_trip SIZE FORMAT PLANAR-FORMAT TWINS
 round_trip() {
     as_on_cpu "$1" "$2" "hwupload,$4,hwdownload,format=$2" \
-        "scale=$BITEXACT,format=$3,$(echo "$4" | sed 's/_gpu//g'),scale=$BITEXACT,format=$2" 'uploads=0 downloads=0'
+        "scale=$BITEXACT,format=$3,$(without_twins "$4"),scale=$BITEXACT,format=$2" "$NO_TRANSFERS"
+}
+
+# overlay_logo FORMAT: only the logo is uploaded.
+overlay_logo() {
+    as_on_cpu 202x72 "$1" "hwupload[a];${LOGO}[b];[a][b]overlay_gpu=9:n,hwdownload,format=$1" \
+        "null[a];${LOGO}[b];[a][b]overlay=9:n" 'uploads=1 downloads=0'
 }
 
 hardware_round_trips() {
     need_hardware
     for twin in yadif_gpu=1 w3fdif_gpu "scale_gpu=90:50:$BITEXACT" unsharp_gpu avgblur_gpu=2 gblur_gpu sobel_gpu \
-        crop_gpu=50:30:2*n pad_gpu=240:90:4:6 hflip_gpu=enable=mod\(n\\,2\) transpose_gpu; do
+        crop_gpu=50:30:2*n pad_gpu=240:90:4:6 'hflip_gpu=enable=mod(n\,2)' transpose_gpu; do
         round_trip 202x72 yuv420p yuv420p "$twin"
     done
     round_trip 256x64 yuv420p yuv420p "bwdif_gpu,fps=25,convolution_gpu=$SHARPEN,vflip_gpu"
-    round_trip 202x72 nv12 yuv420p "bwdif_gpu,scale_gpu=90:50:$BITEXACT,convolution_gpu=$SHARPEN"
-    round_trip 202x72 nv12 yuv420p crop_gpu=100:40,unsharp_gpu=enable=0,pad_gpu=120:50
-    round_trip 202x72 yuv420p yuv420p loop=1:3,hflip_gpu,select=mod\(n\\,3\),vflip_gpu,loop=1:2
-    round_trip 202x72 nv16 yuv422p yadif_gpu
+    round_trip 202x72 yuv420p yuv420p 'loop=1:3,hflip_gpu,select=mod(n\,3),vflip_gpu,loop=1:2'
     round_trip 201x71 gray gray sobel_gpu
     round_trip 201x71 bgra bgra transpose_gpu
+    overlay_logo yuv420p
+}
+
+hardware_two_planes() {
+    need_hardware
+    need_frames_of nv12
+    round_trip 202x72 nv12 yuv420p "bwdif_gpu,scale_gpu=90:50:$BITEXACT,convolution_gpu=$SHARPEN"
+    round_trip 202x72 nv12 yuv420p crop_gpu=100:40,unsharp_gpu=enable=0,pad_gpu=120:50
+    round_trip 202x72 nv16 yuv422p yadif_gpu
+    overlay_logo nv12
+
     # libswscale fills p010's unused bits when it deepens 8 bits, so this begins with 10.
     as_on_cpu 208x72 "yuv420p10,scale=$BITEXACT,format=p010" hwupload,bwdif_gpu,hwdownload,format=p010 \
-        "scale=$BITEXACT,format=yuv420p10,bwdif,scale=$BITEXACT,format=p010" 'uploads=0 downloads=0'
+        "scale=$BITEXACT,format=yuv420p10,bwdif,scale=$BITEXACT,format=p010" "$NO_TRANSFERS"
 
-    logo='testsrc2=s=40x20:d=0.04:alpha=160,format=yuva420p'
-    as_on_cpu 202x72 nv12 "hwupload[a];${logo}[b];[a][b]overlay_gpu=9:n,hwdownload,format=nv12" \
-        "null[a];${logo}[b];[a][b]overlay=9:n" 'uploads=1 downloads=0'
+    # To software frames, which are planar where there is a choice.
+    chain="bwdif_gpu,scale_gpu=90:50:$BITEXACT"
+    as_on_cpu 208x72 nv12 "hwupload,$chain,copy" "scale=$BITEXACT,format=yuv420p,$(without_twins "$chain")" \
+        'uploads=0 downloads=20'
+    as_on_cpu 208x72 nv12 hwupload,bwdif_gpu,format=nv12 scale,format=yuv420p,bwdif,scale,format=nv12 \
+        'uploads=0 downloads=20'
+}
+
+# A subsampled Vulkan image must have an even size. Mesa rounds the chroma planes of others down.
+# hardware_odd_sizes FORMAT
+hardware_odd_sizes() {
+    need_hardware
+    need_frames_of "$1"
+    for output in 85:48 86:47 85:47; do
+        as_on_cpu 128x72 "$1" "hwupload,scale_gpu=$output:$BITEXACT,hwdownload,format=$1" \
+            "scale=$output:$BITEXACT,format=$1" "$NO_TRANSFERS"
+    done
+}
+
+# keeps_format FORMAT OPTION...: the options name an encoder that takes several formats.
+keeps_format() {
+    format=$1
+    shift
+    as_on_cpu 208x72 "$format" "hwupload,$chain,copy" "$(without_twins "$chain")" 'uploads=0 downloads=20' "$@"
+    as_on_cpu 208x72 "$format" "hwupload,scale_gpu=90:50:$BITEXACT,copy" "scale=90:50:$BITEXACT" \
+        'uploads=0 downloads=10' "$@"
+}
+
+# must_refuse_on_hardware GRAPH PATTERN
+must_refuse_on_hardware() {
+    if filter_on_hardware 64x48 "$1" >/dev/null; then
+        fail "$1 was accepted"
+    fi
+    expect "$log" "$2"
 }
 
 # Colour and depth survive the step from hardware frames to software frames.
 hardware_to_software() {
     need_hardware
-    chain="bwdif_gpu,scale_gpu=90:50:$BITEXACT" once='uploads=0 downloads=20'
-    cpu_chain=$(echo "$chain" | sed 's/_gpu//g')
-    for sink in 'yuv420p16 -c:v rawvideo' 'yuv422p -c:v mpeg2video -threads 1 -flags +bitexact -dct fastint -idct simple'; do
-        # shellcheck disable=SC2086  # a format and a list of options
-        set -- $sink && format=$1 && shift
-        as_on_cpu 208x72 "$format" "hwupload,$chain,copy" "$cpu_chain" "$once" "$@"
-        as_on_cpu 208x72 "$format" "hwupload,scale_gpu=90:50:$BITEXACT,copy" "scale=90:50:$BITEXACT" 'uploads=0 downloads=10' "$@"
-    done
-    as_on_cpu 208x72 nv12 "hwupload,$chain,copy" "scale=$BITEXACT,format=yuv420p,$cpu_chain" "$once"
-    as_on_cpu 208x72 nv12 hwupload,bwdif_gpu,format=nv12 "scale,format=yuv420p,bwdif,scale,format=nv12" "$once"
+    chain="bwdif_gpu,scale_gpu=90:50:$BITEXACT"
+    keeps_format yuv420p16 -c:v rawvideo
+    keeps_format yuv422p -c:v mpeg2video -threads 1 -flags +bitexact -dct fastint -idct simple
 
     # A sink that takes anything gets hardware frames, unless ffmpeg knows better.
-    as_on_cpu 208x72 yuv420p "hwupload,$chain" "$cpu_chain" "$once"
-    # shellcheck disable=SC2086
-    must_filter 208x72 "format=yuv420p,hwupload,$chain" $hardware -c:v wrapped_avframe >/dev/null
-    expect "$log" 'uploads=0 downloads=0 '
+    as_on_cpu 208x72 yuv420p "hwupload,$chain" "$(without_twins "$chain")" 'uploads=0 downloads=20'
+    must_filter_on_hardware 208x72 "format=yuv420p,hwupload,$chain" -c:v wrapped_avframe >/dev/null
+    expect "$log" "$NO_TRANSFERS .*runs=[1-9]"
 
     # Behind another hardware filter, the format is not known in time.
-    turn="transpose_$AVGPU_DEVICE=clock"
-    # shellcheck disable=SC2086
-    for refusal in 'copy@add a filter such as format=' 'format=gray@hold yuv420p, not gray. Add format=yuv420p'; do
-        filter_pattern 64x48 "format=yuv420p,hwupload,$turn,hflip_gpu,vflip_gpu,${refusal%@*}" $hardware >/dev/null &&
-            fail "${refusal%@*} was accepted"
-        expect "$log" "${refusal#*@}"
-    done
+    chain="format=yuv420p,hwupload,transpose_$AVGPU_DEVICE=clock,hflip_gpu,vflip_gpu"
+    must_refuse_on_hardware "$chain,copy" 'add a filter such as format='
+    must_refuse_on_hardware "$chain,format=gray" 'hold yuv420p, not gray. Add format=yuv420p'
 }
 
-# mixed_graph FORMAT FILTER. FFmpeg's own filter is not exact everywhere, so it is in the reference too.
+# mixed_graph FORMAT FILTER: FFmpeg's own filter is not exact everywhere, so it is in the reference too.
 mixed_graph() {
     turn="transpose_$AVGPU_DEVICE=clock"
-    # shellcheck disable=SC2086
-    must_filter 256x64 "format=$1,$(comparable bwdif),hwupload,$turn,hwdownload,format=$1,$2" $hardware >"$scratch/want"
-    # shellcheck disable=SC2086
-    must_filter 256x64 "format=$1,hwupload,$(comparable bwdif_gpu),$turn,$2_gpu,format=$1" $hardware >"$scratch/got"
-    cmp "$scratch/got" "$scratch/want" >&2 && expect "$log" 'uploads=0 downloads=20 '
+    must_filter_on_hardware 256x64 "format=$1,$(comparable bwdif),hwupload,$turn,hwdownload,format=$1,$2" >"$scratch/want"
+    must_filter_on_hardware 256x64 "format=$1,hwupload,$(comparable bwdif_gpu),$turn,$2_gpu,format=$1" >"$scratch/got"
+    must_equal "$scratch/got" "$scratch/want" "twins around $turn give other frames of $1"
+    expect "$log" 'uploads=0 downloads=20 '
 }
 
 # On Debian 12's lavapipe, FFmpeg's filter writes only frames of one plane. Others stay blank, or
 # in 8.1 keep what was in their memory.
 hardware_mixed() {
     need_hardware
-    mixed_graph gray avgblur || return
-    [ "$host_major:$AVGPU_DEVICE" = 8:vulkan ] || mixed_graph yuv420p unsharp
+    mixed_graph gray avgblur
+    if [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ]; then
+        mixed_graph yuv420p unsharp
+    fi
 }
 
 # A twin on software frames takes the device of -filter_hw_device, unless it names another.
 hardware_adoption() {
     need_hardware
     as_on_cpu 202x72 yuv420p hflip_gpu hflip 'uploads=10 downloads=10'
-    # shellcheck disable=SC2086
-    must_filter 64x48 "hflip_gpu=device=$AVGPU_DEVICE" $hardware >/dev/null
+    must_filter_on_hardware 64x48 "hflip_gpu=device=$AVGPU_DEVICE" >/dev/null
     expect "$log" "$AVGPU_DEVICE/[0-9]+ .* uploads=10 "
-    # shellcheck disable=SC2086
-    filter_pattern 64x48 "format=yuv420p,hwupload,hflip_gpu=device=auto" $hardware >/dev/null && fail "two devices were accepted"
-    expect "$log" 'no other device can be chosen'
+    must_refuse_on_hardware format=yuv420p,hwupload,hflip_gpu=device=auto 'no other device can be chosen'
 }
 
-hardware_api() { need_hardware && run tests/gpu/api/hardware "$1"; }
+hardware_api() {
+    need_hardware
+    must_run tests/gpu/api/hardware "$1"
+}
+
+hardware_two_planes_surfaces() {
+    need_hardware
+    need_frames_of nv12
+    must_run tests/gpu/api/hardware two-planes-surfaces
+}

@@ -37,7 +37,8 @@ unpack() {
 
 # takes VERSION [SERIES [SOURCE]]
 takes() {
-    version=$1 && shift
+    version=$1
+    shift
     unpack "$@" || fail "$(cat "$log")"
     expect "$scratch/tree/RELEASE" "^$version\$"
 }
@@ -47,15 +48,18 @@ hosts_fallback() {
     unpack && fail "a forged download was taken"
     expect "$log" 'discarding a download of FFmpeg 9.0.2' 'error: could not obtain FFmpeg 9.0 or 8.1 or 7.1'
 
-    release 7.1.99 && takes 7.1.99
+    release 7.1.99
+    takes 7.1.99
     expect "$log" 'Fetching .*9.0.2' 'could not obtain FFmpeg 9.0 or 8.1; using 7.1 instead'
-    release 8.1.99 && takes 8.1.99
+    release 8.1.99
+    takes 8.1.99
     expect "$log" 'could not obtain FFmpeg 9.0; using 8.1 instead'
     unpack 9.0 && fail "a series that was asked for fell back"
     expect "$log" 'error: could not obtain FFmpeg 9.0; download ffmpeg-9.0.2'
 
-    release 9.0.99 && takes 9.0.99
-    ! grep -E 'Fetching|instead' "$log" >&2 || return
+    release 9.0.99
+    takes 9.0.99
+    expect_no "$log" 'Fetching|instead'
     takes 7.1.99 7.1
     echo damage >>"$AVGPU_DOWNLOAD_DIR/ffmpeg-9.0.99.tar.xz"
     takes 8.1.99
@@ -64,7 +68,8 @@ hosts_fallback() {
 
 # configure_refuses PATTERN OPTION...
 configure_refuses() {
-    message=$1 && shift
+    message=$1
+    shift
     "$checkout/configure" "$@" 2>"$log" && fail "$* was accepted"
     expect "$log" "$message"
 }
@@ -72,7 +77,8 @@ configure_refuses() {
 hosts_refusals() {
     go_offline "$1"
     for known in 7.1.99 8.1.99 9.0.99; do
-        release $known && takes $known '' "$scratch/ffmpeg-$known"
+        release $known
+        takes $known '' "$scratch/ffmpeg-$known"
     done
     release 8.0.1
     unpack '' "$scratch/ffmpeg-8.0.1" && fail "8.0 was taken"

@@ -69,11 +69,12 @@ lifetimes_interrupt() {
         wait $!
         exited_with 255 $?
         expect "$log" 'Exiting normally, received signal'
-        total downloads >/dev/null && begins_right "$scratch/out" "$SMALLER" || return
+        total downloads >/dev/null
+        begins_right "$scratch/out" "$SMALLER"
     done
 }
 
-# read_and_leave GRAPH SECONDS: a reader takes five frames, dawdles, and closes the pipe.
+# read_and_leave GRAPH SECONDS: a reader takes five frames, waits, and closes the pipe.
 read_and_leave() {
     { (endless "$1" -) || echo $? >"$scratch/status"; } |
         { head -c $((5 * FRAME_BYTES)) >"$scratch/out" && sleep "$2"; }
@@ -95,4 +96,7 @@ lifetimes_slow_pipe() {
     at_most device_peak $((192 * FRAME_BYTES))
 }
 
-lifetimes_hardware() { need_hardware && run tests/gpu/api/lifetimes_hardware; }
+lifetimes_hardware() {
+    need_hardware
+    must_run tests/gpu/api/lifetimes_hardware
+}

@@ -5,11 +5,13 @@
 levels=doc/gpu/examples/levels.kernel
 
 limits_depth() {
-    must_filter 64x48 hflip_gpu=async_depth=32 >/dev/null && expect "$log" 'with async_depth=32'
-    with AVGPU_ASYNC_DEPTH=32 must_filter 64x48 hflip_gpu >/dev/null && expect "$log" 'with async_depth=32'
+    must_filter 64x48 hflip_gpu=async_depth=32 >/dev/null
+    expect "$log" 'with async_depth=32'
+    with AVGPU_ASYNC_DEPTH=32 must_filter 64x48 hflip_gpu >/dev/null
+    expect "$log" 'with async_depth=32'
     for depth in 33 -1 inf 4294967297 18446744073709551617; do
         must_refuse "hflip_gpu=async_depth=$depth" "'async_depth' out of range \[0 - 32\]"
-        with AVGPU_ASYNC_DEPTH=$depth must_refuse hflip_gpu "from 1 to 32, not '$depth'" || return
+        with AVGPU_ASYNC_DEPTH=$depth must_refuse hflip_gpu "from 1 to 32, not '$depth'"
     done
     must_refuse hflip_gpu=async_depth=nan 'Unable to parse .*"nan"'
 }
@@ -38,12 +40,13 @@ limits_names() {
     long=x$(printf '%060d' 0 | sed "s/0/$(printf '\303\251')/g")
 
     export AVGPU_TRACE="$scratch/$odd.json" AVGPU_CACHE_DIR="$scratch/$odd"
-    cp $levels "$scratch/$odd.kernel" && cp $levels "$scratch/$long" || return
+    cp $levels "$scratch/$odd.kernel"
+    cp $levels "$scratch/$long"
     must_filter 64x48 "program_gpu=$(printf %s "$scratch/$odd.kernel" | sed 's/\\/&&&&/'),program_gpu=$scratch/$long" >/dev/null
     holds "$AVGPU_TRACE" "\"name\":\"a_b_c_d_$ending.kernel@"
     holds "$AVGPU_TRACE" "\303\251$bad@" # names are cut after 80 bytes
 
-    run avgpu cache --json >"$scratch/out" || return
+    must_run avgpu cache --json >"$scratch/out"
     holds "$scratch/out" '/a\\"b\\\\c\\u000ad\\u001b'"$ending\","
     holds "$scratch/out" '"entries": 2,'
     run avgpu check --json "--device=$AVGPU_DEVICE/$odd" >"$scratch/out" 2>"$log" && fail "such a device"

@@ -63,7 +63,8 @@ excuse() {
 }
 
 make_input() {
-    name=$1 size=$2 && shift 2
+    name=$1 size=$2
+    shift 2
     $target_exec ./ffmpeg -nostdin -v error -f lavfi -i "testsrc2=s=$size:d=0.08" "$@" "$here/inputs/$name" ||
         fail "cannot make $name"
 }
@@ -96,7 +97,8 @@ run_command() {
     (cd "$here/run" && PATH=$here/bin:$PATH PARALLEL_HOME=$here/run GPUS=1 sh -e -c "$script") \
         </dev/null >"$log" 2>&1 || fail "${command##*/} failed: $(cat "$command" "$log")"
 
-    says ' -(vf|filter_complex|lavfi) ' && says _gpu || return 0
+    says ' -(vf|filter_complex|lavfi) ' || return 0
+    says _gpu || return 0
     for report in "$here/run"/report.*; do
         expect "$report" '(vulkan|opencl)/.* uploads=.* runs=[1-9]'
     done
@@ -105,7 +107,10 @@ run_command() {
 manual_commands() {
     gather "$1"
     mkdir "$here/commands" "$here/bin"
-    [ "$AVGPU_DEVICE" = vulkan ] && other=opencl || other=vulkan
+    case $AVGPU_DEVICE in
+    vulkan) other=opencl ;;
+    *) other=vulkan ;;
+    esac
     other_is_built=$(grep -i "^#define AVGPU_$other 1" avgpu_config.h)
     extract_commands
     make_inputs
@@ -117,8 +122,10 @@ manual_commands() {
         [ -z "$reason" ] || continue
         # Some stand on several pages.
         sum=$(sed 's#^[^ ]*bin/##; s/ *#.*//' "$command" | cksum)
-        grep -q -s -x "$sum" "$here/sums" || run_command
-        echo "$sum" >>"$here/sums"
+        if ! grep -q -s -x "$sum" "$here/sums"; then
+            run_command
+            echo "$sum" >>"$here/sums"
+        fi
     done
     at_least 12 "$here/sums" 'commands to run'
     ! grep -q 'needs GNU parallel' "$here/verdicts" || skip 'no GNU parallel for its recipe'
@@ -166,8 +173,8 @@ manual_messages() {
 
 without_code() { sed '/^ *```/,/^ *```/d' "$1"; }
 
-# As GitHub makes them.
-anchors_of() {
+# Prints the names that GitHub gives to a page's headings.
+link_targets_of() {
     without_code "$1" | sed -n 's/^##* //p' | tr '[:upper:] ' '[:lower:]-' | tr -c -d 'a-z0-9_\n-'
 }
 
@@ -182,7 +189,7 @@ manual_links() {
     while read -r page link; do
         case $link in '#'*) file=$page ;; *) file=$(dirname "$page")/${link%%#*} ;; esac
         case $link in
-        *'#'*) anchors_of "$file" | grep -q -x -F -e "${link#*#}" ;;
+        *'#'*) link_targets_of "$file" | grep -q -x -F -e "${link#*#}" ;;
         *) [ -e "$file" ] ;;
         esac || echo "$page: $link"
     done <"$here/links" >"$here/broken"

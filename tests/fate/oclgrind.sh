@@ -11,8 +11,10 @@ for f in min max; do OCLGRIND_OPTIONS="$OCLGRIND_OPTIONS -D$f(a,b)=$f(a,(__typeo
 # program only preloads a library, which calls to the loader pass by; so its driver is used instead.
 simulate() {
     command -v oclgrind >/dev/null || skip "no Oclgrind"
-    preloaded=$(oclgrind printenv LD_PRELOAD) && preloaded=${preloaded%%:*}
-    mkdir "$scratch/vendors" && echo "${preloaded%.so}-icd.so" >"$scratch/vendors/oclgrind.icd"
+    preloaded=$(oclgrind printenv LD_PRELOAD)
+    preloaded=${preloaded%%:*}
+    mkdir "$scratch/vendors"
+    echo "${preloaded%.so}-icd.so" >"$scratch/vendors/oclgrind.icd"
     unset OCL_ICD_FILENAMES OCLGRIND_LOG OCLGRIND_QUICK
     export OCL_ICD_VENDORS="$scratch/vendors/" AVGPU_DEVICE=opencl/Oclgrind AVGPU_CACHE_DIR='' \
         OCLGRIND_BUILD_OPTIONS="$OCLGRIND_OPTIONS" OCLGRIND_NUM_THREADS=1 OCLGRIND_MAX_ERRORS=20 \
@@ -21,7 +23,12 @@ simulate() {
 }
 
 # said_only PATTERN: any other line is a report, but for the compiler's count of its warnings.
-said_only() { ! grep -v -E -B 1 -m 16 -e "$1" -e '^[0-9]+ warnings? generated' "$log" >&2; }
+said_only() {
+    expect "$log" "$1"
+    if grep -v -E -B 1 -m 16 -e "$1" -e '^[0-9]+ warnings? generated' "$log" >&2; then
+        fail "Oclgrind reports faults"
+    fi
+}
 
 # Unoptimised, so that a load counts even if nothing uses its result.
 oclgrind_kernels() {

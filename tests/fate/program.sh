@@ -11,7 +11,7 @@ same_frames() {
     before="scale=flags=bitexact+accurate_rnd,format=$1"
     must_filter 202x71 "$before,$3" -cpuflags 0 >"$scratch/want"
     must_filter 202x71 "$before,$2" >"$scratch/got"
-    cmp "$scratch/got" "$scratch/want" >&2 || fail "$2 differs from $3"
+    must_equal "$scratch/got" "$scratch/want" "$2 differs from $3"
     expect "$log" 'uploads=10 downloads=10 '
 }
 
@@ -40,7 +40,7 @@ program_in_cache() {
     same_frames gray "program_gpu=$scratch/mine.kernel,program_gpu=$scratch/mine.kernel" null
     expect "$log" 'compiled=1 cached=0'
     same_frames gray "program_gpu=$scratch/mine.kernel:params=lift=1" "lut=c0='min(val+1,255)'"
-    expect "$log" 'compiled=0 cached=1'
+    expect "$log" 'compiled=0 cached=1 '
     sed 's/+ p.lift/+ 2/' "$1/levels.kernel" >"$scratch/mine.kernel"
     same_frames gray "program_gpu=$scratch/mine.kernel" "lut=c0='min(val+2,255)'"
     expect "$log" 'compiled=1 cached=0'

@@ -6,7 +6,8 @@ out=$scratch/out tool=avgpu
 
 # exits STATUS ARGUMENT...: leaves the output in $out, and the messages in $log.
 exits() {
-    wanted_status=$1 status=0 && shift
+    wanted_status=$1 status=0
+    shift
     run "$tool" "$@" >"$out" 2>"$log" || status=$?
     [ $status = "$wanted_status" ] || fail "$tool $* gave $status, not $wanted_status: $(cat "$out" "$log")"
 }
@@ -18,26 +19,40 @@ expect_json() {
 }
 
 tool_usage() {
-    exits 0 --help && expect "$out" '^Usage: avgpu' precompile 'Exit status'
-    exits 0 cache clear --help && expect "$out" '^Usage: avgpu'
-    exits 0 --version && expect "$out" '^avgpu [0-9]+\.[0-9.]+ \(FFmpeg .+\)$'
-    exits 0 --json --version && expect_json '^\{"avgpu": "[0-9.]+","ffmpeg": "[^"]+"\}$'
-    exits 2 && expect "$log" '^Usage: avgpu'
-    exits 2 chekc && expect "$log" "Unknown command 'chekc'"
-    exits 2 check --jsn && expect "$log" "Unknown option '--jsn'"
-    exits 2 cache claer && expect "$log" "Unknown argument 'claer'"
-    exits 2 check cache && expect "$log" "Unknown argument 'cache'"
-    exits 2 check --device && expect "$log" '--device needs a value'
-    exits 2 cache --device=vulkan && expect "$log" "'cache' takes no --device"
-    exits 2 check --device cuda && expect "$log" "'cuda' is not a device"
-    exits 2 precompile --cache-dir= && expect "$log" 'no cache to fill'
+    exits 0 --help
+    expect "$out" '^Usage: avgpu' precompile 'Exit status'
+    exits 0 cache clear --help
+    expect "$out" '^Usage: avgpu'
+    exits 0 --version
+    expect "$out" '^avgpu [0-9]+\.[0-9.]+ \(FFmpeg .+\)$'
+    exits 0 --json --version
+    expect_json '^\{"avgpu": "[0-9.]+","ffmpeg": "[^"]+"\}$'
+    exits 2
+    expect "$log" '^Usage: avgpu'
+    exits 2 chekc
+    expect "$log" "Unknown command 'chekc'"
+    exits 2 check --jsn
+    expect "$log" "Unknown option '--jsn'"
+    exits 2 cache claer
+    expect "$log" "Unknown argument 'claer'"
+    exits 2 check cache
+    expect "$log" "Unknown argument 'cache'"
+    exits 2 check --device
+    expect "$log" '--device needs a value'
+    exits 2 cache --device=vulkan
+    expect "$log" "'cache' takes no --device"
+    exits 2 check --device cuda
+    expect "$log" "'cuda' is not a device"
+    exits 2 precompile --cache-dir=
+    expect "$log" 'no cache to fill'
     run avgpu --help >/dev/full 2>"$log" && fail "a failed write went unnoticed"
     expect "$log" 'Cannot write'
 }
 
 tool_devices() {
     must_filter 64x48 hflip_gpu >/dev/null
-    exits 0 devices && expect "$out" "^$AVGPU_DEVICE/0 +[^ ]" 'queues: +[^ ]' 'up to [1-9][0-9]* MiB'
+    exits 0 devices
+    expect "$out" "^$AVGPU_DEVICE/0 +[^ ]" 'queues: +[^ ]' 'up to [1-9][0-9]* MiB'
     [ "$(grep -c 'auto picks' "$out")" = 1 ] || fail "auto must pick one device: $(cat "$out")"
 
     # The filters agree about auto, and take the spelling.
@@ -54,14 +69,18 @@ tool_devices() {
 tool_no_driver() {
     export VK_ICD_FILENAMES="$scratch/none" VK_DRIVER_FILES="$scratch/none" OCL_ICD_VENDORS="$scratch"
     unset OCL_ICD_FILENAMES AVGPU_DEVICE
-    exits 3 devices && expect "$out" '^(vulkan|opencl) +no device: ' 'Install .*(mesa|pocl)'
-    exits 3 devices --json && expect_json '^\{"devices": \[\],"missing": \[\{"api": .*"advice": '
-    exits 3 check && expect "$log" 'no usable device'
-    exits 3 precompile && expect "$log" "No usable GPU device matches 'auto'"
+    exits 3 devices
+    expect "$out" '^(vulkan|opencl) +no device: ' 'Install .*(mesa|pocl)'
+    exits 3 devices --json
+    expect_json '^\{"devices": \[\],"missing": \[\{"api": .*"advice": '
+    exits 3 check
+    expect "$log" 'no usable device'
+    exits 3 precompile
+    expect "$log" "No usable GPU device matches 'auto'"
 }
 
 tool_check() {
-    with AVGPU_TRACE="$scratch/trace.json" exits 0 check || exit
+    with AVGPU_TRACE="$scratch/trace.json" exits 0 check
     expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^25 passed, 0 failed, 3 uncompared$'
     for kernel in avgblur bwdif convolution edges extract gblur interleave mix overlay place \
         resample unsharp w3fdif yadif; do
@@ -78,29 +97,34 @@ tool_check_fails() {
     exits 1 check --device "$AVGPU_DEVICE" --device "$AVGPU_DEVICE"
     expect "$out" '^wrong +failed .*12345678' '^refused +failed' '^unsteady +failed' '^steady +passed' \
         '^absent +skipped' "^ +$AVGPU_DEVICE/.*: Invalid argument" '^1 passed, 3 failed, 1 skipped$'
-    exits 1 check --json && expect_json '"name": "refused"[^}]*"checksums": \[null\]' '"failed": 2,'
+    exits 1 check --json
+    expect_json '"name": "refused"[^}]*"checksums": \[null\]' '"failed": 2,'
 }
 
 tool_both() {
     for AVGPU_DEVICE in vulkan opencl; do must_filter 64x48 hflip_gpu >/dev/null; done
     unset AVGPU_DEVICE
-    exits 0 check && expect "$out" '^On vulkan/' '^On opencl/' '^28 passed, 0 failed$'
+    exits 0 check
+    expect "$out" '^On vulkan/' '^On opencl/' '^28 passed, 0 failed$'
 }
 
 tool_precompile() {
     AVGPU_CACHE_DIR=$scratch/new/cache
-    exits 0 precompile && expect "$out" "^$AVGPU_DEVICE/.*: compiled=[1-9][0-9]* cached=0 "
+    exits 0 precompile
+    expect "$out" "^$AVGPU_DEVICE/.*: compiled=[1-9][0-9]* cached=0 "
     count=$(sed 's/.*compiled=\([0-9]*\).*/\1/' "$out")
     steps=$(grep -c '^\[' "$log")
     expect "$log" "^\[ 1/$steps\] " "^\[$steps/$steps\] "
     if [ "$steps" -le 20 ] || [ "$count" -lt "$steps" ]; then fail "$steps steps built $count programs"; fi
-    exits 0 precompile --json && expect_json "\"compiled\": 0,\"cached\": $count\}"
+    exits 0 precompile --json
+    expect_json "\"compiled\": 0,\"cached\": $count\}"
 
-    cp -R "$AVGPU_CACHE_DIR" "$scratch/copy" && rm -r "$AVGPU_CACHE_DIR" || return
+    cp -R "$AVGPU_CACHE_DIR" "$scratch/copy" || fail "cannot copy the cache"
+    rm -r "$AVGPU_CACHE_DIR"
     AVGPU_CACHE_DIR=$scratch/copy
-    chmod -R a-w "$AVGPU_CACHE_DIR" && trap 'chmod -R u+w "$scratch/copy"' EXIT
-    filters=$($target_exec ./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }')
-    [ -n "$filters" ] || fail "ffmpeg lists no twins"
+    chmod -R a-w "$AVGPU_CACHE_DIR"
+    trap 'chmod -R u+w "$scratch/copy"' EXIT
+    filters=$(list_twins)
     for format in yuv420p yuv420p10 gbrpf32; do
         graph=format=$format
         for filter in $filters; do
@@ -115,20 +139,22 @@ tool_precompile() {
         expect "$log" 'compiled=0 cached=[1-9]'
     done
 
-    with AVGPU_UPLOAD=shader must_filter 64x48 hflip_gpu >/dev/null && expect "$log" 'compiled=0 cached=[1-9]'
+    with AVGPU_UPLOAD=shader must_filter 64x48 hflip_gpu >/dev/null
+    expect "$log" 'compiled=0 cached=[1-9]'
     need_hardware
-    # shellcheck disable=SC2086  # a list of options
-    must_filter 64x48 format=yuv420p,hwupload,hflip_gpu,hwdownload,format=yuv420p $hardware >/dev/null
+    must_filter_on_hardware 64x48 format=yuv420p,hwupload,hflip_gpu,hwdownload,format=yuv420p >/dev/null
     expect "$log" 'adopted .* compiled=0 cached=[1-9]'
 
     : >"$scratch/file"
-    exits 1 precompile --cache-dir "$scratch/file/cache" && expect "$log" "$count programs could not be stored"
+    exits 1 precompile --cache-dir "$scratch/file/cache"
+    expect "$log" "$count programs could not be stored"
 }
 
 tool_cache() {
     only_filters_compile
     AVGPU_CACHE_DIR=$scratch/cache
-    exits 0 cache && expect "$out" "^Location: $AVGPU_CACHE_DIR\$" ' 0 entries, 0 bytes'
+    exits 0 cache
+    expect "$out" "^Location: $AVGPU_CACHE_DIR\$" ' 0 entries, 0 bytes'
     exits 0 cache clear
     must_filter 64x48 yadif_gpu,hflip_gpu >/dev/null
     bytes=$(find "$AVGPU_CACHE_DIR" -type f -exec cat {} + | wc -c)
@@ -139,12 +165,16 @@ tool_cache() {
     mkdir "$entry.00000000"
     find "$AVGPU_CACHE_DIR" ! -name '????????????????*.avgpu' | sort >"$scratch/foreign"
     echo draft >"$entry.0123abcd"
-    exits 0 cache && expect "$out" "^Size: +2 entries, $bytes bytes"
-    exits 0 cache clear --json && expect_json "\"entries\": 2,\"bytes\": $bytes,\"cleared\": true\}"
-    find "$AVGPU_CACHE_DIR" | sort | diff - "$scratch/foreign" >&2 || return
+    exits 0 cache
+    expect "$out" "^Size: +2 entries, $bytes bytes"
+    exits 0 cache clear --json
+    expect_json "\"entries\": 2,\"bytes\": $bytes,\"cleared\": true\}"
+    find "$AVGPU_CACHE_DIR" | sort | diff - "$scratch/foreign" >&2 || fail "other files were deleted, or entries were not"
 
-    exits 1 cache --cache-dir "$entry.backup" && expect "$log" 'Cannot read the cache .*: Not a directory'
-    exits 0 cache --cache-dir= --json && expect_json '^\{"location": null,"entries": 0,'
+    exits 1 cache --cache-dir "$entry.backup"
+    expect "$log" 'Cannot read the cache .*: Not a directory'
+    exits 0 cache --cache-dir= --json
+    expect_json '^\{"location": null,"entries": 0,'
     exits 0 cache --json --cache-dir "$(printf 'a"b\\c\nd\303\251e\377f\303')"
     grep -q -F "$(printf '"a\\"b\\\\c\\u000ad\303\251e\\ufffdf\\ufffd",')" "$out" || fail "$(cat "$out")"
 }
