@@ -27,8 +27,9 @@ OUTDIRS += $(GPU_COMPAT)/old $(GPU_COMPAT)/new
 # tests/lint looks at the sources that have an object beside them.
 gpu-test-programs: $(GPU_COMPAT_PROGRAMS) $(GPU_COMPAT)/interface.o $(GPU_COMPAT)/convention.o
 
-$(foreach T, examples kernels convention variables tool, \
+$(foreach T, examples kernels convention variables, \
     $(eval GPU_SELF.compatibility-$T = $(call GPU_FROM,compatibility,$T)))
+$(eval $(call GPU_TEST,compatibility-tool,$(firstword $(GPU_BACKENDS)),$(call GPU_FROM,compatibility,tool)))
 $(foreach T, frozen interface options, \
     $(eval $(call GPU_TEST,compatibility-$T,none,$(call GPU_FROM,compatibility,$T))))
 ifeq ($(CONFIG_OPENCL) $(AVGPU_OPENCL),yes yes)
