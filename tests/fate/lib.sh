@@ -76,7 +76,7 @@ skip() {
 }
 
 # Runs ffmpeg with the originals in place of the twins, in the way that defines the right result.
-run_originals() {
+run_for_reference() {
     for argument; do
         shift
         set -- "$@" "$(printf '%s\n' "$argument" |
@@ -89,7 +89,7 @@ run_originals() {
 # With GEN=1 it runs the originals instead.
 run_twins() {
     if [ "$gen" != no ]; then
-        run_originals "$@"
+        run_for_reference "$@"
         return
     fi
     $target_exec ./ffmpeg -v verbose "$@" 2>"$log" || fail "ffmpeg failed: $(cat "$log")"
