@@ -29,7 +29,7 @@ GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kerne
 
 HEADERS += gpu.h
 OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/hardware.o gpu/memory.o gpu/negotiation.o
-OBJS    += gpu/residency.o gpu/twin.o
+OBJS    += gpu/residency.o gpu/twin.o gpu/traits.o
 OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
 
 GPU_EMBED   = $(AVGPU_ROOT)/ffbuild/embed

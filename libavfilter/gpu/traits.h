@@ -1,0 +1,39 @@
+/* What is known about FFmpeg's filters. No filter's name is compared anywhere else.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_TRAITS_H
+#define AVFILTER_GPU_TRAITS_H
+
+#include "libavfilter/avfilter.h"
+
+enum GPUTrait {
+    /** Sends the video frames that it gets, or references to them, and never looks at their data
+     * pointers, strides or pixels. So its frames may stay on the device. */
+    GPU_PASSES_FRAMES = 1 << 0,
+    /** What it does depends on when frames pass it or other filters, so none may be held back. */
+    GPU_DEPENDS_ON_TIMING = 1 << 1,
+    /** Draws again on a frame that it has sent. */
+    GPU_REUSES_FRAMES = 1 << 2,
+    /** Can change the size of its output link while frames flow. */
+    GPU_RESIZES_LINK = 1 << 3,
+    /** Has its own activation, in which the time of an input's end changes no frame. */
+    GPU_IGNORES_END_TIME = 1 << 4,
+    /** Can close its input before that ends. */
+    GPU_ENDS_EARLY = 1 << 5,
+    /** Logs or writes down something about the frames that it has seen. */
+    GPU_REPORTS = 1 << 6,
+    /** Sends pixels in the buffer that they came in, not in one from the next filter. */
+    GPU_KEEPS_BUFFERS = 1 << 7,
+    /** Gives the filter before it buffers from the filter after it. */
+    GPU_FORWARDS_BUFFER_REQUESTS = 1 << 8,
+    /** Is the source through which an application feeds video. */
+    GPU_IS_BUFFER_SOURCE = 1 << 9,
+};
+
+/**
+ * Tell whether an initialised filter has any of a set of traits. While its graph is configured, a
+ * twin goes by its original's name, and so has its traits.
+ */
+int ff_gpu_has_trait(const AVFilterContext *ctx, int traits);
+
+#endif /* AVFILTER_GPU_TRAITS_H */
