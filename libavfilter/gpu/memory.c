@@ -1,117 +1,136 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "libavfilter/video.h"
-#include "hardware.h"
+#include "libavutil/common.h"
 #include "memory.h"
-#include "residency.h"
 
-/* Pinned memory cannot be swapped, and Vulkan drivers may allow only 4096 allocations, so there is
- * a limit to how much of it other filters and encoders get to keep. */
-#define PINNED_BYTES (1 << 30)
-#define PINNED_COUNT 256
+/** FFmpeg's own frames have so many spare rows, and some of its code reads them. */
+#define SPARE_ROWS 32
+/** Ordinary memory may be less aligned than the widest vector code needs. */
+#define ALIGNMENT 64
 
-/** What the queues of an encoder and a muxer keep at their fullest, within a limit of bytes. */
-#define SPARE_FRAMES 16
-#define SPARE_BYTES  (24 << 20)
-
-int ff_gpu_make_room(const GPUTwin *twin, int result)
+int ff_gpu_should_retry(GPUMemory *memory, AVGPUContext *gpu, int result)
 {
-    const AVFilterGraph *graph = twin->filter->graph;
-    int changed                = 0;
+    int changed;
 
-    if (result != AVERROR(ENOMEM))
+    if (result != AVERROR(ENOMEM) || !memory)
         return 0;
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        GPUTwin *other = ff_gpu_as_twin(graph->filters[i]);
-
-        if (!other || !other->filter || other->gpu != twin->gpu)
-            continue;
-        changed |= other->hold || !other->frugal;
-        other->frugal = 1;
-        if (other->hold)
-            av_log(other->filter, AV_LOG_WARNING, "Going on with async_depth=%d.\n",
-                   (other->hold /= 2) + 1);
-        ff_gpu_withdraw_offers(other);
-        if (ff_gpu_queued(other)) {
-            ff_filter_set_ready(other->filter, GPU_LOW_PRIORITY);
-            if (ff_gpu_limit_held(other->filter) < 0)
-                return 0;
-        }
-    }
+    changed               = !memory->has_run_short;
+    memory->has_run_short = 1;
+    changed |= memory->reclaim(memory->owner);
     if (!changed)
-        av_log(twin->filter, AV_LOG_ERROR, "%s has no memory for even one frame at a time.\n",
-               av_gpu_device_name(twin->gpu));
+        av_log(gpu, AV_LOG_ERROR, "%s has no memory for even one frame at a time.\n",
+               av_gpu_device_name(gpu));
     return changed;
 }
 
-static int try_to_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format,
-                           int w, int h, AVFrame **frame)
+int ff_gpu_pinned_is_scarce(const GPUMemory *memory, AVGPUContext *gpu)
+{
+    return memory->has_run_short || av_gpu_budget_left(gpu, AV_GPU_BUDGET_PINNED) <= 0;
+}
+
+int ff_gpu_alloc_buffer(GPUMemory *memory, AVGPUContext *gpu, enum AVGPUMemory kind, size_t size,
+                        AVBufferRef **buffer)
 {
     int ret;
 
-    if (!(*frame = av_frame_alloc()))
+    do {
+        ret = av_gpu_buffer_alloc(gpu, kind, size, buffer);
+    } while (ff_gpu_should_retry(memory, gpu, ret));
+    return ret;
+}
+
+int ff_gpu_upload_buffer(GPUMemory *memory, AVGPUContext *gpu, const void *data, size_t size,
+                         AVBufferRef **buffer)
+{
+    int ret;
+
+    do {
+        ret = av_gpu_buffer_create(gpu, data, size, buffer);
+    } while (ff_gpu_should_retry(memory, gpu, ret));
+    return ret;
+}
+
+AVFrame *ff_gpu_blank_frame(GPUShape shape)
+{
+    AVFrame *frame = av_frame_alloc();
+
+    if (!frame)
+        return NULL;
+    frame->format = shape.format;
+    frame->width  = shape.w;
+    frame->height = shape.h;
+    return frame;
+}
+
+int ff_gpu_alloc_frame(GPUMemory *memory, AVGPUContext *gpu, enum AVGPUMemory kind, GPUShape shape,
+                       AVFrame **frame)
+{
+    int ret;
+
+    *frame = ff_gpu_blank_frame(shape);
+    if (!*frame)
         return AVERROR(ENOMEM);
-    (*frame)->format = format;
-    (*frame)->width  = w;
-    (*frame)->height = h;
-    if ((ret = av_gpu_frame_get_buffer(twin->gpu, memory, *frame)) < 0)
+    do {
+        ret = av_gpu_frame_get_buffer(gpu, kind, *frame);
+    } while (ff_gpu_should_retry(memory, gpu, ret));
+    if (ret < 0)
         av_frame_free(frame);
     return ret;
 }
 
-int ff_gpu_allocate(const GPUTwin *twin, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
-                    int h, AVFrame **frame)
+int64_t ff_gpu_host_bytes(GPUShape shape)
 {
-    int ret;
+    size_t offset[4];
+    int linesize[4];
+    const int64_t size = av_gpu_frame_layout(shape.format, shape.w, shape.h, offset, linesize);
 
-    while (ff_gpu_make_room(twin, ret = try_to_allocate(twin, memory, format, w, h, frame)))
-        continue;
-    return ret;
+    if (size < 0)
+        return size;
+    return size + (int64_t)SPARE_ROWS * linesize[0] + ALIGNMENT;
 }
 
-static int is_pinned_scarce(const GPUTwin *twin)
+AVFrame *ff_gpu_host_frame(GPUShape shape, AVBufferRef *buffer)
 {
-    return twin->frugal || av_gpu_total(twin->gpu, AV_GPU_TOTAL_PINNED_BYTES) > PINNED_BYTES ||
-           av_gpu_total(twin->gpu, AV_GPU_TOTAL_PINNED_COUNT) > PINNED_COUNT;
-}
+    AVFrame *frame = ff_gpu_blank_frame(shape);
+    size_t offset[4];
+    uint8_t *start;
 
-int ff_gpu_limit_pinned(AVFilterContext *ctx, AVFrame *frame)
-{
-    AVFrame *copy;
-    int ret;
-
-    if (!av_gpu_buffer_fence(frame->buf[0]) || !is_pinned_scarce(ctx->priv))
-        return 0;
-    if (!(copy = ff_default_get_video_buffer(ctx->outputs[0], frame->width, frame->height)))
-        return AVERROR(ENOMEM);
-    copy->width  = frame->width;
-    copy->height = frame->height;
-    if ((ret = av_frame_copy(copy, frame)) >= 0)
-        ff_gpu_take_pixels(frame, &copy);
-    av_frame_free(&copy);
-    return ret;
-}
-
-AVFrame *ff_gpu_get_pinned_buffer(AVFilterLink *inlink, int w, int h)
-{
-    const GPUTwin *twin = inlink->dst->priv;
-    AVFrame *frame;
-
-    /* NULL makes the caller take ordinary memory. */
-    if (!twin->gpu || ff_gpu_is_hardware(inlink->format) || is_pinned_scarce(twin) ||
-        try_to_allocate(twin, AV_GPU_MEMORY_PINNED, inlink->format, w, h, &frame) < 0)
+    if (!frame || !buffer) {
+        av_buffer_unref(&buffer);
+        av_frame_free(&frame);
         return NULL;
-    frame->sample_aspect_ratio = inlink->sample_aspect_ratio;
-    frame->colorspace          = inlink->colorspace;
-    frame->color_range         = inlink->color_range;
-    GPU_SINCE_8(frame->alpha_mode = inlink->alpha_mode);
+    }
+    frame->buf[0] = buffer;
+    start         = buffer->data + (-(uintptr_t)buffer->data & (ALIGNMENT - 1));
+    av_gpu_frame_layout(shape.format, shape.w, shape.h, offset, frame->linesize);
+    for (int i = 0; i < 4 && frame->linesize[i]; i++)
+        frame->data[i] = start + offset[i];
     return frame;
 }
 
-int ff_gpu_reserve_pinned(const GPUTwin *twin, const AVFrame *model)
+AVFrame *ff_gpu_ordinary_frame(GPUShape shape)
 {
-    const int spare = FFMIN(SPARE_BYTES / model->buf[0]->size, SPARE_FRAMES);
-    const int ret   = is_pinned_scarce(twin) ? 0 : av_gpu_buffer_reserve(model->buf[0], spare);
+    const int64_t size = ff_gpu_host_bytes(shape);
 
-    return ret == AVERROR(ENOMEM) ? 0 : ret;
+    if (size < 0)
+        return NULL;
+    return ff_gpu_host_frame(shape, av_buffer_allocz(size));
+}
+
+void ff_gpu_take_pixels(AVFrame *frame, AVFrame **other)
+{
+    AVFrame *donor = *other;
+
+    for (int i = 0; i < AV_NUM_DATA_POINTERS; i++) {
+        FFSWAP(AVBufferRef *, frame->buf[i], donor->buf[i]);
+        FFSWAP(uint8_t *, frame->data[i], donor->data[i]);
+        FFSWAP(int, frame->linesize[i], donor->linesize[i]);
+    }
+    FFSWAP(AVBufferRef **, frame->extended_buf, donor->extended_buf);
+    FFSWAP(int, frame->nb_extended_buf, donor->nb_extended_buf);
+    FFSWAP(AVBufferRef *, frame->hw_frames_ctx, donor->hw_frames_ctx);
+    frame->format = donor->format;
+    frame->width  = donor->width;
+    frame->height = donor->height;
+    av_frame_free(other);
 }

@@ -1,152 +1,161 @@
-/* A frame stays on the device if only twins will look at it. Otherwise it travels with its host
- * pixels, and the twin that has a copy on the device offers that to the other twins that will get
- * the frame. An offer holds a reference to the host frame, so those pixels cannot change or be
- * replaced, and it is taken only once: a buffer that comes round again is uploaded again.
- *
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <string.h>
-
-#include "libavutil/avstring.h"
-#include "libavutil/mem.h"
-#include "hardware.h"
+#include "link.h"
 #include "residency.h"
+#include "traits.h"
+#include "walk.h"
 
-/** These never touch pixels. AVFILTER_FLAG_METADATA_ONLY does not say so: showinfo has it. */
-#define HARMLESS "split,null,format,fps,trim,setpts,settb,setsar,setdar,setfield,setparams"
+/** The twins that get the frames of one filter. */
+typedef struct Consumers {
+    GPUTwin *first;
+    int nb_inputs; ///< of theirs that get those frames
+} Consumers;
 
-GPUTwin *ff_gpu_as_twin(const AVFilterContext *ctx)
+int ff_gpu_passes_frames(const AVFilterContext *ctx)
 {
-    return fffilter(ctx->filter)->activate == ff_gpu_activate ? ctx->priv : NULL;
+    return !ff_gpu_twin(ctx) && ff_gpu_has_trait(ctx, GPU_PASSES_FRAMES);
 }
 
-int ff_gpu_is_harmless(const AVFilterContext *ctx)
+static int takes_handles(const AVFilterContext *ctx)
 {
-    return av_match_name(ctx->filter->name, HARMLESS);
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    return twin && !(twin->definition->flags & GPU_HARDWARE_INPUT);
 }
 
-const AVFilterLink *ff_gpu_origin(const AVFilterLink *link)
+static int gives_handles(const AVFilterContext *ctx)
 {
-    while (ff_gpu_is_harmless(link->src))
-        link = link->src->inputs[0];
-    return link;
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    return twin && !(twin->definition->flags & GPU_HARDWARE_OUTPUT);
 }
 
-static int takes_hardware(const AVFilterContext *ctx)
+static enum GPUStep stop_at_twin(AVFilterContext *ctx, void *opaque)
 {
-    int takes = 0;
+    if (gives_handles(ctx))
+        return GPU_STOP;
+    return ff_gpu_passes_frames(ctx) ? GPU_GO_ON : GPU_TURN_BACK;
+}
 
-    for (unsigned i = 0; i < ctx->nb_inputs; i++)
-        takes |= ff_gpu_is_hardware(ctx->inputs[i]->format);
-    return takes;
+GPUTwin *ff_gpu_twin_before(AVFilterContext *ctx)
+{
+    const AVFilterContext *found = ff_gpu_walk(ctx, GPU_UPSTREAM, stop_at_twin, NULL);
+
+    return found ? ff_gpu_twin(found) : NULL;
+}
+
+static enum GPUStep count_consumers(AVFilterContext *ctx, void *opaque)
+{
+    Consumers *consumers = opaque;
+
+    if (!ff_gpu_passes_frames(ctx))
+        return GPU_TURN_BACK;
+    for (unsigned i = 0; i < ctx->nb_outputs; i++) {
+        const AVFilterContext *next = ctx->outputs[i]->dst;
+
+        if (takes_handles(next) && !consumers->nb_inputs++)
+            consumers->first = ff_gpu_twin(next);
+    }
+    return GPU_GO_ON;
 }
 
 /**
- * List the twins on giver's device that get the frames of link, other than through the link except.
+ * Tell whether a filter such as split hands its frames to several twins. They become handles before
+ * it then, so that the twins share one upload.
  *
- * @return 1 if nothing else gets them, 0 if something does, or an error
+ * @return one of those twins, or NULL
  */
-static int find_takers(const GPUTwin *giver, const AVFilterLink *link, const AVFilterLink *except,
-                       GPUTwins *takers)
+static GPUTwin *shares_uploads(AVFilterContext *ctx)
 {
-    GPUTwin *twin  = ff_gpu_as_twin(link->dst);
-    int only_twins = 1, ret;
+    Consumers consumers = { 0 };
 
-    if (link == except)
-        return 1;
-    /* Hardware frames at its other input will choose its device. */
-    if (twin && !twin->gpu && takes_hardware(link->dst) && !giver->adopted)
-        return 0;
-    if (twin) {
-        if ((ret = ff_gpu_open_device(link->dst, giver)) < 0 || twin->gpu != giver->gpu)
-            return FFMIN(ret, 0);
-        return (ret = av_dynarray_add_nofree(&takers->list, &takers->count, twin)) < 0 ? ret : 1;
+    if (ctx->nb_outputs < 2)
+        return NULL;
+    ff_gpu_walk(ctx, GPU_DOWNSTREAM, count_consumers, &consumers);
+    return consumers.nb_inputs > 1 ? consumers.first : NULL;
+}
+
+static int is_reused(AVFilterLink *link)
+{
+    return ff_gpu_find_trait(link->src, GPU_UPSTREAM, GPU_REUSES_FRAMES) != NULL;
+}
+
+static enum GPUStep stop_at_shared_uploads(AVFilterContext *ctx, void *opaque)
+{
+    if (!ff_gpu_passes_frames(ctx))
+        return GPU_TURN_BACK;
+    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
+        AVGPUContext **gpu = opaque;
+
+        *gpu = ff_gpu_link_wraps_for(ctx->inputs[i]);
+        if (*gpu)
+            return GPU_STOP;
     }
-    if (!ff_gpu_is_harmless(link->dst))
+    return GPU_GO_ON;
+}
+
+/** @return the device from which a link's handles most likely come, or NULL if it carries none */
+static AVGPUContext *source_of_handles(AVFilterLink *link)
+{
+    const GPUTwin *twin = ff_gpu_twin_before(link->src);
+    AVGPUContext *gpu   = NULL;
+
+    if (twin)
+        return twin->gpu;
+    ff_gpu_walk(link->src, GPU_UPSTREAM, stop_at_shared_uploads, &gpu);
+    return gpu;
+}
+
+static int plan_entry(AVFilterLink *link)
+{
+    const GPUTwin *consumer = ff_gpu_twin(link->dst);
+
+    if (!consumer)
+        consumer = shares_uploads(link->dst);
+    if (!consumer || !takes_handles(consumer->ctx))
         return 0;
-    for (unsigned i = 0; i < link->dst->nb_outputs; i++) {
-        if ((ret = find_takers(giver, link->dst->outputs[i], except, takers)) < 0)
+    return ff_gpu_link_wraps(link, consumer->gpu, is_reused(link));
+}
+
+static int plan_exit(AVFilterLink *link)
+{
+    AVGPUContext *gpu;
+
+    if (gives_handles(link->src)) {
+        const int ret = ff_gpu_link_leaves_twin(link);
+
+        if (ret < 0)
             return ret;
-        only_twins &= ret;
     }
-    return only_twins;
+    if (takes_handles(link->dst) || ff_gpu_passes_frames(link->dst))
+        return 0;
+    gpu = source_of_handles(link);
+    if (!gpu)
+        return 0;
+    return ff_gpu_link_unwraps(link, gpu);
 }
 
-int ff_gpu_survey(AVFilterContext *ctx)
+static int for_each_video_link(AVFilterGraph *graph, int (*plan)(AVFilterLink *link))
 {
-    GPUTwin *twin = ctx->priv;
-    int ret       = 0;
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *ctx = graph->filters[i];
 
-    ff_gpu_residency_uninit(twin);
-    for (unsigned i = 0; i < ctx->nb_inputs && ret >= 0; i++)
-        if (!ff_gpu_is_hardware(ctx->inputs[i]->format))
-            ret = find_takers(twin, ff_gpu_origin(ctx->inputs[i]), ctx->inputs[i],
-                              &twin->siblings[i]);
-    /* Only a twin can take a device frame where its link promises a hardware frame. */
-    if (ret >= 0 && ff_gpu_is_hardware(ctx->outputs[0]->format))
-        ret = ff_gpu_as_twin(ctx->outputs[0]->dst) != NULL;
-    else if (ret >= 0)
-        ret = find_takers(twin, ctx->outputs[0], NULL, &twin->followers);
-    twin->resident = ret > 0;
-    return ret;
-}
+        for (unsigned n = 0; n < ctx->nb_inputs; n++) {
+            const int is_video = ctx->inputs[n]->type == AVMEDIA_TYPE_VIDEO;
+            const int ret      = is_video ? plan(ctx->inputs[n]) : 0;
 
-static void withdraw(GPUOffer *offer)
-{
-    av_frame_free(&offer->host);
-    av_buffer_unref(&offer->device);
-}
-
-/* An offer that fails, or that is pushed out before it is taken, only costs an upload. */
-void ff_gpu_offer(const GPUTwins *takers, const AVFrame *host, const AVBufferRef *device)
-{
-    for (int i = 0; i < takers->count; i++) {
-        GPUTwin *twin   = takers->list[i];
-        GPUOffer *offer = &twin->offers[twin->nb_offered++ % GPU_MAX_OFFERS];
-
-        withdraw(offer);
-        if (!(offer->host = av_frame_clone(host)) || !(offer->device = av_buffer_ref(device)))
-            withdraw(offer);
-    }
-}
-
-static int is_same_picture(const AVFrame *a, const AVFrame *b)
-{
-    return a->format == b->format && a->width == b->width && a->height == b->height &&
-           !memcmp(a->data, b->data, sizeof(a->data)) &&
-           !memcmp(a->linesize, b->linesize, sizeof(a->linesize));
-}
-
-AVBufferRef *ff_gpu_take_offer(GPUTwin *twin, const AVFrame *host)
-{
-    AVBufferRef *device = NULL;
-
-    for (GPUOffer *offer = twin->offers; !device && offer < twin->offers + GPU_MAX_OFFERS;
-         offer++) {
-        if (offer->host && is_same_picture(offer->host, host)) {
-            FFSWAP(AVBufferRef *, device, offer->device);
-            withdraw(offer);
+            if (ret < 0)
+                return ret;
         }
     }
-    return device;
+    return 0;
 }
 
-static void forget(GPUTwins *twins)
+int ff_gpu_plan_residency(AVFilterGraph *graph)
 {
-    av_freep(&twins->list);
-    twins->count = 0;
-}
+    const int ret = for_each_video_link(graph, plan_entry);
 
-void ff_gpu_withdraw_offers(GPUTwin *twin)
-{
-    for (int i = 0; i < GPU_MAX_OFFERS; i++)
-        withdraw(&twin->offers[i]);
-}
-
-void ff_gpu_residency_uninit(GPUTwin *twin)
-{
-    ff_gpu_withdraw_offers(twin);
-    for (int i = 0; i < GPU_MAX_INPUTS; i++)
-        forget(&twin->siblings[i]);
-    forget(&twin->followers);
+    if (ret < 0)
+        return ret;
+    return for_each_video_link(graph, plan_exit);
 }

@@ -1,269 +1,278 @@
-/* A twin's activation, and the queue of its output.
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <string.h>
-
-#include "libavutil/mathematics.h"
+#include "libavutil/avassert.h"
 #include "libavutil/mem.h"
-#include "hardware.h"
-#include "memory.h"
-#include "residency.h"
+#include "libavutil/pixdesc.h"
+#include "instance.h"
+#include "twin.h"
 
-/** A stream that has filled the queue so often is long enough to reserve memory for. */
-#define RESERVE_AT 16
-
-typedef struct Output {
-    AVFrame *frame;
-    uint64_t fence; ///< of its download, or 0
-    GPULinkShape shape;
-    AVBufferRef *device; ///< what was downloaded, if twins downstream could use it
-} Output;
-
-static void free_output(Output *output)
+void *ff_gpu_priv(const AVFilterContext *ctx)
 {
-    av_frame_free(&output->frame);
-    av_buffer_unref(&output->device);
+    return ff_gpu_twin(ctx)->settings->priv;
 }
 
-static void apply_shape(AVFilterLink *link, const GPULinkShape *shape)
+AVGPUContext *ff_gpu_device(const AVFilterContext *ctx)
 {
-    link->w                   = shape->w;
-    link->h                   = shape->h;
-    link->sample_aspect_ratio = shape->sample_aspect_ratio;
+    return ff_gpu_twin(ctx)->gpu;
 }
 
-void ff_gpu_reshape(AVFilterContext *ctx, GPULinkShape shape)
+int ff_gpu_option_int(const AVFilterContext *ctx, const char *name)
 {
-    GPUTwin *twin = ctx->priv;
+    int64_t value;
+    const int ret = av_opt_get_int(ctx->priv, name, 0, &value);
 
-    twin->shape = shape;
-    if (!ff_gpu_queued(twin))
-        apply_shape(ctx->outputs[0], &shape);
+    av_assert0(ret >= 0);
+    return (int)value;
+}
+
+double ff_gpu_option_double(const AVFilterContext *ctx, const char *name)
+{
+    double value;
+    const int ret = av_opt_get_double(ctx->priv, name, 0, &value);
+
+    av_assert0(ret >= 0);
+    return value;
+}
+
+const char *ff_gpu_option_string(const AVFilterContext *ctx, const char *name)
+{
+    const AVOption *option = av_opt_find(ctx->priv, name, NULL, 0, 0);
+
+    av_assert0(option && option->type == AV_OPT_TYPE_STRING);
+    return *(const char **)((uint8_t *)ctx->priv + option->offset);
+}
+
+void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class)
+{
+    void *child = av_opt_child_next(ctx->priv, NULL);
+
+    while (child && *(const AVClass **)child != class)
+        child = av_opt_child_next(ctx->priv, child);
+    return child;
+}
+
+static const AVFilter *original_of(const AVFilterContext *ctx)
+{
+    return ff_gpu_public_filter(ff_gpu_twin(ctx)->filter->original);
+}
+
+int ff_gpu_original_config(AVFilterContext *ctx)
+{
+    const FFFilter *filter   = ff_gpu_twin(ctx)->filter->original;
+    const AVFilter *original = original_of(ctx);
+    int ret                  = 0;
+
+    for (unsigned i = 0; i < filter->nb_inputs && ret >= 0; i++)
+        if (original->inputs[i].config_props)
+            ret = original->inputs[i].config_props(ctx->inputs[i]);
+    if (ret >= 0 && original->outputs[0].config_props)
+        ret = original->outputs[0].config_props(ctx->outputs[0]);
+    return ret;
+}
+
+int ff_gpu_original_filter_frame(AVFilterContext *ctx, AVFrame *frame)
+{
+    return original_of(ctx)->inputs[0].filter_frame(ctx->inputs[0], frame);
+}
+
+int ff_gpu_original_request_frame(AVFilterContext *ctx)
+{
+    return original_of(ctx)->outputs[0].request_frame(ctx->outputs[0]);
+}
+
+GPUShape ff_gpu_input(const AVFilterContext *ctx)
+{
+    return ff_gpu_twin(ctx)->input;
+}
+
+GPUShape ff_gpu_configured_input(const AVFilterContext *ctx)
+{
+    return ff_gpu_twin(ctx)->configured;
+}
+
+int ff_gpu_check_format(AVFilterContext *ctx, const AVFrame *frame)
+{
+    const enum AVPixelFormat configured = ff_gpu_twin(ctx)->configured.format;
+
+    if (frame->format == configured)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "The format changed from %s to %s; that needs a new graph.\n",
+           av_get_pix_fmt_name(configured), av_get_pix_fmt_name(frame->format));
+    return AVERROR(EINVAL);
+}
+
+GPUShape ff_gpu_working_size(const AVFilterContext *ctx, const AVFrame *frame, GPUShape assumed)
+{
+    const int is_smaller = frame->width < assumed.w || frame->height < assumed.h;
+
+    if (is_smaller && !ff_gpu_twin(ctx)->is_resized_upstream)
+        return ff_gpu_shape_of(frame);
+    return (GPUShape){ frame->format, assumed.w, assumed.h };
+}
+
+int ff_gpu_fitted_clone(const AVFrame *frame, GPUShape shape, AVFrame **fitted)
+{
+    int ret = 0;
+
+    *fitted = av_frame_clone(frame);
+    if (!*fitted)
+        return AVERROR(ENOMEM);
+    if (frame->width != shape.w || frame->height != shape.h)
+        ret = ff_gpu_resize(*fitted, shape.w, shape.h);
+    if (ret < 0)
+        av_frame_free(fitted);
+    return ret;
+}
+
+void ff_gpu_set_output_size(AVFilterContext *ctx, GPULinkSize size)
+{
+    ff_gpu_twin(ctx)->size = size;
+    ff_gpu_set_link_size(ctx->outputs[0], size);
+}
+
+GPUPasses *ff_gpu_redeclare(AVFilterContext *ctx)
+{
+    GPUPasses *passes = ff_gpu_twin(ctx)->passes;
+
+    ff_gpu_passes_clear(passes);
+    return passes;
+}
+
+GPUPasses *ff_gpu_new_passes(const AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    return ff_gpu_passes_alloc(twin->gpu, &twin->graph->scratch);
+}
+
+int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame)
+{
+    int ret;
+
+    *frame = ff_gpu_blank_frame((GPUShape){ ctx->outputs[0]->format, w, h });
+    if (!*frame)
+        return AVERROR(ENOMEM);
+    ret = av_frame_copy_props(*frame, model);
+    if (ret < 0)
+        av_frame_free(frame);
+    return ret;
+}
+
+int ff_gpu_new_output(AVFilterContext *ctx, AVFrame *frame, AVFrame **device)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+    const int ret       = ff_gpu_new_picture(&twin->graph->pictures, twin->gpu, frame);
+
+    if (ret < 0)
+        return ret;
+    return ff_gpu_on_device(frame, twin->gpu, device);
+}
+
+static int gather_operands(GPUTwin *twin, const GPURun *run, GPUOperands *operands)
+{
+    AVFrame *device;
+
+    av_assert0(run->nb_out <= GPU_MAX_OUTPUTS);
+    av_fast_malloc(&twin->inputs, &twin->inputs_size, run->nb_in * sizeof(*twin->inputs));
+    if (!twin->inputs)
+        return AVERROR(ENOMEM);
+    *operands = (GPUOperands){ twin->inputs, run->nb_in };
+
+    for (int i = 0; i < run->nb_in; i++) {
+        const int ret = ff_gpu_on_device(run->in[i], twin->gpu, &device);
+
+        if (ret < 0)
+            return ret;
+        twin->inputs[i] = device->buf[0];
+    }
+    for (int i = 0; i < run->nb_out; i++) {
+        const int ret = ff_gpu_new_output(twin->ctx, run->out[i], &device);
+
+        if (ret < 0)
+            return ret;
+        operands->outputs[i] = device->buf[0];
+    }
+    return 0;
+}
+
+int ff_gpu_run(AVFilterContext *ctx, GPURun *run)
+{
+    GPUTwin *twin     = ff_gpu_twin(ctx);
+    GPUPasses *passes = run->passes ? run->passes : twin->passes;
+    uint64_t *fence   = &twin->fences[twin->nb_runs++ % GPU_MAX_LEAD];
+    GPUOperands operands;
+    int ret;
+
+    twin->graph->pictures.run++;
+    ret = av_gpu_wait(twin->gpu, *fence);
+    if (ret >= 0)
+        ret = gather_operands(twin, run, &operands);
+    if (ret >= 0)
+        ret = ff_gpu_passes_run(passes, &operands, &run->results);
+    if (ret >= 0 && run->nb_out)
+        *fence = av_gpu_buffer_fence(operands.outputs[0]);
+    return ret;
 }
 
 int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
 {
-    GPUTwin *twin = ctx->priv;
-    Output output = { frame, 0, twin->shape };
-    int ret       = 0;
-
-    /* Sizes change in mid-stream, and with the crop fields of hardware frames. */
-    if (!output.shape.w)
-        output.shape =
-            (GPULinkShape){ frame->width, frame->height, ctx->outputs[0]->sample_aspect_ratio };
-    if (ff_gpu_is_hardware(ctx->inputs[0]->format) && (ret = ff_gpu_match_output(ctx, frame)) < 0)
-        return ff_gpu_send_unless(ret, ctx, frame);
-
-    if (twin->resident) {
-        uint64_t *fence = &twin->fences[twin->nb_sent++ % GPU_MAX_LEAD];
-
-        ret    = av_gpu_wait(twin->gpu, *fence);
-        *fence = av_gpu_frame_on_device(frame) ? av_gpu_buffer_fence(frame->buf[0]) : 0;
-    } else if (ff_gpu_is_hardware(ctx->outputs[0]->format)) {
-        ret = ff_gpu_export(ctx, frame, &output.fence);
-    } else if (av_gpu_frame_on_device(frame)) {
-        output.device =
-            twin->followers.count && !twin->frugal ? av_buffer_ref(frame->buf[0]) : NULL;
-        ret          = ff_gpu_download(ctx, frame);
-        output.fence = av_gpu_buffer_fence(frame->buf[0]);
-        if (ret >= 0 && twin->hold && ff_gpu_queued(twin) == twin->hold &&
-            ++twin->nb_times_full == RESERVE_AT)
-            ret = ff_gpu_reserve_pinned(twin, frame);
-    }
-
-    if (ret >= 0 && !twin->outputs &&
-        !(twin->outputs = av_fifo_alloc2(twin->hold + 2, sizeof(output), AV_FIFO_FLAG_AUTO_GROW)))
-        ret = AVERROR(ENOMEM);
-    if (ret < 0 || (ret = av_fifo_write(twin->outputs, &output, 1)) < 0)
-        free_output(&output);
-    return ret;
-}
-
-int ff_gpu_send_unless(int error, AVFilterContext *ctx, AVFrame *frame)
-{
-    if (error >= 0)
-        return ff_gpu_send(ctx, frame);
-    av_frame_free(&frame);
-    return error;
-}
-
-int ff_gpu_queued(const GPUTwin *twin)
-{
-    return twin->outputs ? (int)av_fifo_can_read(twin->outputs) : 0;
-}
-
-static int complete(AVFilterContext *ctx, const Output *output)
-{
-    const int ret = av_gpu_wait(((const GPUTwin *)ctx->priv)->gpu, output->fence);
-    return ret < 0 ? ret : ff_gpu_limit_pinned(ctx, output->frame);
-}
-
-int ff_gpu_limit_held(AVFilterContext *ctx)
-{
-    const GPUTwin *twin = ctx->priv;
-    Output output;
-    int ret = 0;
-
-    for (size_t i = 0; ret >= 0 && av_fifo_peek(twin->outputs, &output, 1, i) >= 0; i++)
-        ret = output.fence ? complete(ctx, &output) : 0;
-    return ret;
-}
-
-int ff_gpu_deliver(AVFilterContext *ctx)
-{
+    const GPUTwin *twin   = ff_gpu_twin(ctx);
     AVFilterLink *outlink = ctx->outputs[0];
-    GPUTwin *twin         = ctx->priv;
-    Output output;
-    int ret;
 
-    if ((ret = av_fifo_read(twin->outputs, &output, 1)) < 0)
-        return ret;
-    if (output.fence && (ret = complete(ctx, &output)) < 0) {
-        free_output(&output);
+    if (twin->size.w) {
+        ff_gpu_set_link_size(outlink, twin->size);
+    } else if (!twin->is_resized_upstream) {
+        outlink->w = frame->width;
+        outlink->h = frame->height;
+    }
+    return ff_filter_frame(outlink, frame);
+}
+
+int ff_gpu_forward(AVFilterContext *ctx, const AVFrame *frame)
+{
+    AVFrame *clone = av_frame_clone(frame);
+
+    if (!clone)
+        return AVERROR(ENOMEM);
+    return ff_gpu_send(ctx, clone);
+}
+
+int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h)
+{
+    AVFrame *out;
+    int ret = ff_gpu_new_frame(ctx, in[0], w, h, &out);
+
+    if (ret >= 0)
+        ret = ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = nb_in, .out = &out, .nb_out = 1 });
+    if (ret < 0) {
+        av_frame_free(&out);
         return ret;
     }
-    if (output.device)
-        ff_gpu_offer(&twin->followers, output.frame, output.device);
-    av_buffer_unref(&output.device);
-    apply_shape(outlink, &output.shape);
-    return ff_filter_frame(outlink, output.frame);
+    return ff_gpu_send(ctx, out);
 }
 
-static void discard_outputs(GPUTwin *twin)
+int ff_gpu_defer(AVFilterContext *ctx, AVFrame *frame, AVBufferRef *results, uint64_t fence)
 {
-    Output output;
+    GPUTwin *twin = ff_gpu_twin(ctx);
+    GPUTask task  = { .frame = frame, .results = results };
 
-    while (twin->outputs && av_fifo_read(twin->outputs, &output, 1) >= 0)
-        free_output(&output);
+    av_assert0(twin->definition->finish);
+    if (fence)
+        task.fence = (GPUFence){ twin->gpu, fence };
+    return ff_gpu_tasks_add(&twin->tasks, task);
 }
 
-static int is_overdue(const GPUTwin *twin)
+int ff_gpu_drain(AVFilterContext *ctx)
 {
-    return ff_gpu_queued(twin) > (twin->status ? 0 : twin->hold);
-}
+    GPUTasks *tasks = &ff_gpu_twin(ctx)->tasks;
+    int ret         = 0;
 
-/** Take a frame or the end of the stream. @return 0 if there is neither */
-static int consume(AVFilterContext *ctx)
-{
-    AVFilterLink *inlink = ctx->inputs[0];
-    GPUTwin *twin        = ctx->priv;
-    AVFrame *frame;
-    int64_t pts;
-    int ret;
-
-    if ((ret = ff_inlink_consume_frame(inlink, &frame)) > 0) {
-        if ((ret = ff_gpu_admit(inlink, frame)) < 0)
-            av_frame_free(&frame);
-        else
-            ret = ctx->input_pads[0].filter_frame(inlink, frame);
-    } else if (!ret && ff_inlink_acknowledge_status(inlink, &twin->status, &pts)) {
-        twin->status_pts = av_rescale_q_rnd(pts, inlink->time_base, ctx->outputs[0]->time_base,
-                                            AV_ROUND_NEAR_INF | AV_ROUND_PASS_MINMAX);
-        if (twin->flush && twin->status == AVERROR_EOF)
-            ret = twin->flush(ctx);
-    } else {
-        return ret;
-    }
-    return ret < 0 ? ret : 1;
-}
-
-/** framesync ends the output by itself, but frames that follow in the same activation still count.
- */
-static int activate_join(AVFilterContext *ctx)
-{
-    const GPUTwin *twin = ctx->priv;
-    const int before    = ff_gpu_queued(twin);
-    int ret             = twin->join(ctx);
-
-    if (ff_gpu_queued(twin) > before && !is_overdue(twin))
-        ff_filter_set_ready(ctx, GPU_LOW_PRIORITY); /* the request for output still stands */
-    while (ret >= 0 &&
-           ff_gpu_queued(twin) > (ff_outlink_get_status(ctx->outputs[0]) ? 0 : twin->hold))
-        ret = ff_gpu_deliver(ctx);
+    while (ret >= 0 && ff_gpu_tasks_count(tasks))
+        ret = ff_gpu_tasks_finish_one(tasks);
     return ret;
 }
 
-/** In FFmpeg 7.1, feedback answers each request by asking its loop again, which would never end. */
-static int is_asking_in_vain(AVFilterLink *inlink)
+void ff_gpu_fail(AVFilterContext *ctx, int error)
 {
-    return GPU_HOST < 8 && ff_outlink_frame_wanted(inlink) &&
-           !strcmp(inlink->src->filter->name, "feedback");
-}
-
-int ff_gpu_activate(AVFilterContext *ctx)
-{
-    AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
-    GPUTwin *twin = ctx->priv;
-    int ret;
-
-    if (ff_outlink_get_status(outlink))
-        discard_outputs(twin);
-    if (twin->join)
-        return activate_join(ctx);
-    FF_FILTER_FORWARD_STATUS_BACK(outlink, inlink);
-
-    if (!is_overdue(twin)) {
-        if (twin->status) {
-            ff_outlink_set_status(outlink, twin->status, twin->status_pts);
-            return 0;
-        }
-        if ((ret = consume(ctx)) < 0)
-            return ret;
-        if (!ret) {
-            if (!is_asking_in_vain(inlink))
-                FF_FILTER_FORWARD_WANTED(outlink, inlink);
-            return FFERROR_NOT_READY;
-        }
-    }
-    ff_filter_set_ready(ctx, GPU_LOW_PRIORITY);
-    return is_overdue(twin) ? ff_gpu_deliver(ctx) : 0;
-}
-
-static int render_frame(AVFilterLink *inlink, AVFrame *in)
-{
-    AVFilterContext *ctx = inlink->dst;
-    GPUTwin *twin        = ctx->priv;
-    AVFrame *out         = NULL;
-    int ret;
-
-    if (ctx->is_disabled)
-        return ff_gpu_send(ctx, in);
-    if ((ret = ff_gpu_upload(inlink, in)) >= 0 &&
-        (ret = ff_gpu_new_frame(ctx, in, in->width, in->height, &out)) >= 0)
-        ret = twin->render(ctx, out, in);
-    av_frame_free(&in);
-    return ff_gpu_send_unless(ret, ctx, out);
-}
-
-const AVFilterPad ff_gpu_default_input[1] = { GPU_INPUT_PAD(render_frame) };
-
-int ff_gpu_process_command(AVFilterContext *ctx, const char *command, const char *value,
-                           char *reply, int reply_size, int flags)
-{
-    const GPUTwin *twin = ctx->priv;
-    uint8_t *previous;
-    int ret;
-
-    if (!av_opt_find(ctx->priv, command, NULL, GPU_RUNTIME_FLAGS, 0))
-        return AVERROR(ENOSYS);
-    if ((ret = av_opt_get(ctx->priv, command, 0, &previous)) < 0)
-        return ret;
-    if ((ret = av_opt_set(ctx->priv, command, value, 0)) >= 0 && twin->apply_options &&
-        (ret = twin->apply_options(ctx)) < 0)
-        av_opt_set(ctx->priv, command, (const char *)previous, 0);
-    av_free(previous);
-    return ret;
-}
-
-void ff_gpu_uninit(AVFilterContext *ctx)
-{
-    GPUTwin *twin = ctx->priv;
-
-    discard_outputs(twin);
-    av_fifo_freep2(&twin->outputs);
-    ff_gpu_residency_uninit(twin);
-    av_buffer_unref(&twin->table);
-    av_buffer_unref(&twin->scratch[0]);
-    av_buffer_unref(&twin->scratch[1]);
-    av_gpu_unref(&twin->gpu);
+    ff_gpu_graph_fail(ff_gpu_twin(ctx)->graph, error);
 }

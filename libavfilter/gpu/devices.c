@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "devices.h"
+#include "traits.h"
+#include "walk.h"
+
+int ff_gpu_adopt(GPUTwin *twin, AVGPUContext *gpu)
+{
+    av_gpu_ref(gpu);
+    av_gpu_unref(&twin->gpu);
+    twin->gpu        = gpu;
+    twin->is_adopted = 1;
+    return av_gpu_register(gpu, ff_gpu_kernels);
+}
+
+int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device)
+{
+    AVGPUContext *gpu;
+    int ret = av_gpu_open_adopted(&gpu, device, NULL, twin->ctx);
+
+    if (ret >= 0)
+        ret = ff_gpu_adopt(twin, gpu);
+    av_gpu_unref(&gpu);
+    return ret;
+}
+
+/** Hardware frames decide for the twin that takes them. */
+static int follow_hardware_frames(GPUTwin *twin)
+{
+    const AVFilterContext *ctx = twin->ctx;
+
+    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
+        const GPUTwin *import = ff_gpu_twin(ctx->inputs[i]->src);
+        int ret;
+
+        if (!import || !(import->definition->flags & GPU_HARDWARE_INPUT))
+            continue;
+        if (twin->settings->device || (twin->gpu && twin->gpu != import->gpu)) {
+            av_log(twin->ctx, AV_LOG_ERROR,
+                   "The hardware frames are on %s, so no other device can be chosen.\n",
+                   av_gpu_device_name(import->gpu));
+            return AVERROR(EINVAL);
+        }
+        ret = ff_gpu_adopt(twin, import->gpu);
+        if (ret < 0)
+            return ret;
+    }
+    return 0;
+}
+
+static enum GPUStep stop_at_adopter(AVFilterContext *ctx, void *opaque)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    if (twin && twin->is_adopted)
+        return GPU_STOP;
+    if (twin ? !twin->settings->device : ff_gpu_has_trait(ctx, GPU_PASSES_FRAMES))
+        return GPU_GO_ON;
+    return GPU_TURN_BACK;
+}
+
+/** Twins that share frames share an adopted device too, so that the frames can stay on it. */
+static int follow_neighbours(GPUTwin *twin)
+{
+    const AVFilterContext *neighbour;
+
+    if (twin->gpu || twin->settings->device)
+        return 0;
+    neighbour = ff_gpu_walk(twin->ctx, GPU_UPSTREAM | GPU_DOWNSTREAM, stop_at_adopter, NULL);
+    if (!neighbour)
+        return 0;
+    return ff_gpu_adopt(twin, ff_gpu_twin(neighbour)->gpu);
+}
+
+static int follow_filter_device(GPUTwin *twin)
+{
+    const AVBufferRef *device = twin->ctx->hw_device_ctx;
+    int ret;
+
+    if (twin->gpu || twin->settings->device || !device)
+        return 0;
+    ret = ff_gpu_adopt_device(twin, device);
+    /* ffmpeg hands out whatever device it has, which may be of another API. */
+    if (ret == AVERROR(ENOSYS))
+        return 0;
+    return ret;
+}
+
+static int open_shared(GPUTwin *twin)
+{
+    AVDictionary *options = NULL;
+    int ret;
+
+    if (twin->gpu)
+        return 0;
+    ret = av_dict_set(&options, "device", twin->settings->device, 0);
+    if (ret >= 0)
+        ret = av_gpu_open_shared(&twin->gpu, options, twin->ctx);
+    av_dict_free(&options);
+    if (ret < 0)
+        return ret;
+    return av_gpu_register(twin->gpu, ff_gpu_kernels);
+}
+
+int ff_gpu_open_devices(AVFilterGraph *graph)
+{
+    /* In the order of their precedence. The second round of neighbours gets the filters' devices. */
+    static int (*const rules[])(GPUTwin *twin) = {
+        follow_hardware_frames, follow_neighbours, follow_filter_device,
+        follow_neighbours,      open_shared,
+    };
+
+    for (size_t rule = 0; rule < FF_ARRAY_ELEMS(rules); rule++) {
+        for (unsigned i = 0; i < graph->nb_filters; i++) {
+            GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
+            const int ret = twin ? rules[rule](twin) : 0;
+
+            if (ret < 0)
+                return ret;
+        }
+    }
+    return 0;
+}

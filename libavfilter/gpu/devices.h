@@ -1,0 +1,21 @@
+/* Choosing the device of each of a graph's twins.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_DEVICES_H
+#define AVFILTER_GPU_DEVICES_H
+
+#include "instance.h"
+
+/** Made by ffbuild/embed from all files in kernels/. */
+extern const AVGPUKernel *const ff_gpu_kernels[];
+
+/** Make a twin use a context from FFmpeg or the application, and pass it on to its neighbours. */
+int ff_gpu_adopt(GPUTwin *twin, AVGPUContext *gpu);
+
+/** The same for the context on an AVHWDeviceContext. @return AVERROR(ENOSYS) for another API */
+int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device);
+
+/** Give every twin of a graph with configured links its device. */
+int ff_gpu_open_devices(AVFilterGraph *graph);
+
+#endif /* AVFILTER_GPU_DEVICES_H */

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "frame_pool.h"
+
+static AVBufferRef *alloc_buffer(void *opaque, size_t size)
+{
+    const GPUFramePool *pool = opaque;
+    AVBufferRef *buffer;
+
+    if (ff_gpu_pinned_is_scarce(pool->memory, pool->gpu))
+        return av_buffer_allocz(size);
+    if (av_gpu_buffer_alloc(pool->gpu, AV_GPU_MEMORY_PINNED, size, &buffer) < 0)
+        return av_buffer_allocz(size);
+    memset(buffer->data, 0, size);
+    return buffer;
+}
+
+AVFrame *ff_gpu_frame_pool_get(GPUFramePool *pool, GPUShape shape)
+{
+    if (!pool->buffers || !ff_gpu_same_shape(shape, pool->shape)) {
+        const int64_t size = ff_gpu_host_bytes(shape);
+
+        ff_gpu_frame_pool_uninit(pool);
+        if (size < 0)
+            return NULL;
+        pool->shape   = shape;
+        pool->buffers = av_buffer_pool_init2(size, pool, alloc_buffer, NULL);
+        if (!pool->buffers)
+            return NULL;
+    }
+    return ff_gpu_host_frame(shape, av_buffer_pool_get(pool->buffers));
+}
+
+void ff_gpu_frame_pool_uninit(GPUFramePool *pool)
+{
+    av_buffer_pool_uninit(&pool->buffers);
+}

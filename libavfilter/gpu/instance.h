@@ -1,0 +1,63 @@
+/* The state of one GPU filter in a graph. Only the shared layer sees it.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_INSTANCE_H
+#define AVFILTER_GPU_INSTANCE_H
+
+#include <stdalign.h>
+
+#include "definition.h"
+#include "state.h"
+
+#define GPU_MAX_ASYNC_DEPTH 32
+/** How many runs a twin may be ahead of the device when no download holds it back. */
+#define GPU_MAX_LEAD 16
+
+/** What follows the original's private context: the options of every twin, and its own context. */
+typedef struct GPUSettings {
+    char *device;
+    int async_depth; ///< 0 for auto
+    alignas(16) uint8_t priv[];
+} GPUSettings;
+
+typedef struct GPUTwin {
+    AVFilterContext *ctx;
+    const GPUFilter *filter;
+    const GPUDefinition *definition;
+    GPUSettings *settings;
+
+    /* What the application has said. */
+    int may_hold, prefers_software;
+
+    AVGPUContext *gpu;
+    int is_adopted; ///< whether gpu came from FFmpeg or the application
+
+    /* Set when the graph is planned. */
+    GPUGraph *graph;
+    GPUShape configured;     ///< of the first input at that time
+    int is_resized_upstream; ///< whether a filter before it may change the size of frames
+    GPUPasses *passes, *spare_passes;
+    GPUTasks tasks;
+
+    GPUShape input;   ///< for which the passes are declared
+    GPULinkSize size; ///< of the output, if the twin chooses it while frames flow
+    AVFrame *window[GPU_MAX_WINDOW];
+    AVFrame **frames;     ///< one for each input, during an event of framesync
+    AVBufferRef **inputs; ///< the buffers of one run
+    unsigned inputs_size;
+    uint64_t fences[GPU_MAX_LEAD];
+    uint64_t nb_runs;
+} GPUTwin;
+
+/** @return NULL for any other filter */
+static inline GPUTwin *ff_gpu_twin(const AVFilterContext *ctx)
+{
+    return ((const FFFilterContext *)ctx)->gpu_twin;
+}
+
+static inline const AVFilter *ff_gpu_public_filter(const FFFilter *filter)
+{
+    return (const AVFilter *)filter;
+}
+
+#endif /* AVFILTER_GPU_INSTANCE_H */

@@ -1,0 +1,366 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
+
+#include "libavutil/avassert.h"
+#include "libavutil/avstring.h"
+#include "libavutil/common.h"
+#include "libavutil/mem.h"
+#include "passes.h"
+
+#define FIRST_DECLARED GPU_OUTPUT(GPU_MAX_OUTPUTS)
+
+/** A growing array that keeps its memory when it is emptied. */
+typedef struct List {
+    void *items;
+    unsigned allocated; ///< bytes
+    int count;
+} List;
+
+typedef struct Program {
+    char kernel[128];
+    int variant;
+    AVGPUProgram *handle;
+} Program;
+
+enum BufferKind {
+    TABLE,
+    SCRATCH,
+    RESULTS,
+};
+
+typedef struct Buffer {
+    enum BufferKind kind;
+    size_t size;
+    AVBufferRef *ref;          ///< a table's own; for the others, borrowed during a run
+    int first_pass, last_pass; ///< that name it, or -1
+    int slot;                  ///< the number of its buffer in the GPUScratch, or -1
+} Buffer;
+
+typedef struct Pass {
+    AVGPUProgram *program;
+    int first_binding, nb_bindings;
+    int first_word; ///< of its parameters
+    size_t params_size;
+    GPUGrid grid;
+} Pass;
+
+struct GPUPasses {
+    AVGPUContext *gpu;
+    GPUScratch *scratch;
+    int error;
+    int is_ready;
+
+    List programs, buffers, passes;
+    List names;    ///< of the buffers of all passes, as int
+    List bindings; ///< the same as AVGPUBinding, during a run
+    List words;    ///< the parameters of all passes
+};
+
+void ff_gpu_passes_fail(GPUPasses *p, int error)
+{
+    if (!p->error && error < 0)
+        p->error = error;
+}
+
+/** @return the first of count new items, or NULL if the passes have failed */
+static void *extend(GPUPasses *p, List *list, int count, size_t item_size)
+{
+    uint8_t *items;
+
+    if (p->error)
+        return NULL;
+    items = av_fast_realloc(list->items, &list->allocated, (list->count + count) * item_size);
+    if (!items) {
+        ff_gpu_passes_fail(p, AVERROR(ENOMEM));
+        return NULL;
+    }
+    list->items = items;
+    list->count += count;
+    return items + (list->count - count) * item_size;
+}
+
+GPUPasses *ff_gpu_passes_alloc(AVGPUContext *gpu, GPUScratch *scratch)
+{
+    GPUPasses *p = av_mallocz(sizeof(*p));
+
+    if (!p)
+        return NULL;
+    p->gpu     = gpu;
+    p->scratch = scratch;
+    return p;
+}
+
+void ff_gpu_passes_clear(GPUPasses *p)
+{
+    Buffer *buffers = p->buffers.items;
+
+    for (int i = 0; i < p->buffers.count; i++)
+        if (buffers[i].kind == TABLE)
+            av_buffer_unref(&buffers[i].ref);
+    p->buffers.count  = 0;
+    p->passes.count   = 0;
+    p->names.count    = 0;
+    p->bindings.count = 0;
+    p->words.count    = 0;
+    p->error          = 0;
+    p->is_ready       = 0;
+}
+
+void ff_gpu_passes_free(GPUPasses **passes)
+{
+    GPUPasses *p = *passes;
+
+    if (!p)
+        return;
+    ff_gpu_passes_clear(p);
+    av_free(p->programs.items);
+    av_free(p->buffers.items);
+    av_free(p->passes.items);
+    av_free(p->names.items);
+    av_free(p->bindings.items);
+    av_free(p->words.items);
+    av_freep(passes);
+}
+
+static AVGPUProgram *get_program(GPUPasses *p, const char *kernel, int variant)
+{
+    Program *program = p->programs.items;
+    AVGPUProgram *handle;
+
+    for (int i = 0; i < p->programs.count; i++)
+        if (program[i].variant == variant && !strcmp(program[i].kernel, kernel))
+            return program[i].handle;
+
+    av_assert0(strlen(kernel) < sizeof(program->kernel));
+    ff_gpu_passes_fail(p, av_gpu_program_get(p->gpu, kernel, variant, &handle));
+    program = extend(p, &p->programs, 1, sizeof(*program));
+    if (!program)
+        return NULL;
+    av_strlcpy(program->kernel, kernel, sizeof(program->kernel));
+    program->variant = variant;
+    program->handle  = handle;
+    return handle;
+}
+
+void ff_gpu_use_kernel(GPUPasses *p, const char *kernel, int variant)
+{
+    get_program(p, kernel, variant);
+}
+
+static Buffer *buffer_of(const GPUPasses *p, int name)
+{
+    av_assert0(name >= FIRST_DECLARED && name - FIRST_DECLARED < p->buffers.count);
+    return (Buffer *)p->buffers.items + (name - FIRST_DECLARED);
+}
+
+static int add_buffer(GPUPasses *p, enum BufferKind kind, size_t size)
+{
+    const int name = FIRST_DECLARED + p->buffers.count;
+    Buffer *buffer = extend(p, &p->buffers, 1, sizeof(*buffer));
+
+    if (buffer)
+        *buffer = (Buffer){ kind, size, .first_pass = -1, .last_pass = -1, .slot = -1 };
+    return name;
+}
+
+int ff_gpu_add_table(GPUPasses *p, const void *data, size_t size)
+{
+    const int name = add_buffer(p, TABLE, size);
+
+    if (!p->error)
+        ff_gpu_passes_fail(p, ff_gpu_upload_buffer(p->scratch->memory, p->gpu, data, size,
+                                                   &buffer_of(p, name)->ref));
+    return name;
+}
+
+int ff_gpu_add_scratch(GPUPasses *p, int64_t size)
+{
+    if (size <= 0)
+        ff_gpu_passes_fail(p, AVERROR(EINVAL));
+    return add_buffer(p, SCRATCH, size);
+}
+
+int ff_gpu_add_results(GPUPasses *p, size_t size)
+{
+    return add_buffer(p, RESULTS, size);
+}
+
+static void add_binding(GPUPasses *p, int name)
+{
+    int *stored = extend(p, &p->names, 1, sizeof(*stored));
+    Buffer *buffer;
+
+    if (!extend(p, &p->bindings, 1, sizeof(AVGPUBinding)))
+        return;
+    *stored = name;
+    if (name < FIRST_DECLARED)
+        return;
+    buffer = buffer_of(p, name);
+    if (buffer->first_pass < 0)
+        buffer->first_pass = p->passes.count;
+    buffer->last_pass = p->passes.count;
+}
+
+void ff_gpu_add_pass(GPUPasses *p, const GPUPass *declared)
+{
+    Pass pass = {
+        .program       = get_program(p, declared->kernel, declared->variant),
+        .first_binding = p->names.count,
+        .first_word    = p->words.count,
+        .params_size   = declared->params_size,
+        .grid          = declared->grid,
+    };
+    uint32_t *words;
+    Pass *stored;
+
+    av_assert0(!p->is_ready && declared->params_size % sizeof(*words) == 0);
+    while (declared->buffers[pass.nb_bindings])
+        add_binding(p, declared->buffers[pass.nb_bindings++]);
+    words  = extend(p, &p->words, pass.params_size / sizeof(*words), sizeof(*words));
+    stored = extend(p, &p->passes, 1, sizeof(*stored));
+    if (!stored)
+        return;
+    memcpy(words, declared->params, pass.params_size);
+    *stored = pass;
+}
+
+static int slot_is_free(const GPUPasses *p, int slot, const Buffer *wanted)
+{
+    const Buffer *buffers = p->buffers.items;
+
+    for (int i = 0; i < p->buffers.count; i++)
+        if (buffers[i].slot == slot && buffers[i].first_pass <= wanted->last_pass &&
+            buffers[i].last_pass >= wanted->first_pass)
+            return 0;
+    return 1;
+}
+
+/** @return NULL if all scratch buffers that a pass names have a slot */
+static Buffer *largest_without_slot(const GPUPasses *p)
+{
+    Buffer *buffers = p->buffers.items;
+    Buffer *largest = NULL;
+
+    for (int i = 0; i < p->buffers.count; i++) {
+        if (buffers[i].kind != SCRATCH || buffers[i].first_pass < 0 || buffers[i].slot >= 0)
+            continue;
+        if (!largest || buffers[i].size > largest->size)
+            largest = &buffers[i];
+    }
+    return largest;
+}
+
+/** Buffers whose lifetimes do not overlap share a slot. The largest comes first, and sizes it. */
+static void assign_slots(GPUPasses *p)
+{
+    Buffer *buffer;
+
+    while (!p->error && (buffer = largest_without_slot(p))) {
+        int slot = 0;
+
+        while (!slot_is_free(p, slot, buffer))
+            slot++;
+        buffer->slot = slot;
+        ff_gpu_passes_fail(p,
+                           ff_gpu_scratch_get(p->scratch, p->gpu, slot, buffer->size, &buffer->ref));
+    }
+}
+
+int ff_gpu_passes_ready(GPUPasses *p)
+{
+    if (!p->is_ready)
+        assign_slots(p);
+    p->is_ready = 1;
+    return p->error;
+}
+
+int ff_gpu_passes_wait(const GPUPasses *p)
+{
+    const Program *programs = p->programs.items;
+    int ret                 = 0;
+
+    for (int i = 0; i < p->programs.count && ret >= 0; i++)
+        ret = av_gpu_program_wait(programs[i].handle);
+    return ret;
+}
+
+/** @param results receives the device buffer of that kind, if one is declared */
+static int get_buffers(GPUPasses *p, AVBufferRef **results)
+{
+    Buffer *buffers = p->buffers.items;
+    int ret         = 0;
+
+    for (int i = 0; i < p->buffers.count && ret >= 0; i++) {
+        Buffer *buffer = &buffers[i];
+
+        if (buffer->slot >= 0) {
+            ret = ff_gpu_scratch_get(p->scratch, p->gpu, buffer->slot, buffer->size, &buffer->ref);
+        } else if (buffer->kind == RESULTS) {
+            av_assert0(!*results);
+            ret = ff_gpu_alloc_buffer(p->scratch->memory, p->gpu, AV_GPU_MEMORY_DEVICE,
+                                      buffer->size, results);
+            if (ret >= 0)
+                ret = av_gpu_fill((AVGPUBinding){ *results }, 0);
+            buffer->ref = *results;
+        }
+    }
+    return ret;
+}
+
+static AVBufferRef *resolve(const GPUPasses *p, const GPUOperands *operands, int name)
+{
+    if (name >= FIRST_DECLARED)
+        return buffer_of(p, name)->ref;
+    if (name >= GPU_OUTPUT(0))
+        return operands->outputs[name - GPU_OUTPUT(0)];
+    av_assert0(GPU_INPUT(0) - name < operands->nb_inputs);
+    return operands->inputs[GPU_INPUT(0) - name];
+}
+
+static int dispatch_all(GPUPasses *p, const GPUOperands *operands)
+{
+    const Pass *passes     = p->passes.items;
+    const int *names       = p->names.items;
+    const uint32_t *words  = p->words.items;
+    AVGPUBinding *bindings = p->bindings.items;
+    int ret                = 0;
+
+    for (int i = 0; i < p->names.count; i++)
+        bindings[i] = (AVGPUBinding){ resolve(p, operands, names[i]) };
+    for (int i = 0; i < p->passes.count && ret >= 0; i++) {
+        const Pass *pass = &passes[i];
+
+        ret = av_gpu_dispatch(pass->program, bindings + pass->first_binding, pass->nb_bindings,
+                              words + pass->first_word, pass->params_size, pass->grid.x,
+                              pass->grid.y);
+    }
+    return ret;
+}
+
+static int read_back(const GPUPasses *p, AVBufferRef *device, AVBufferRef **pinned)
+{
+    int ret =
+        ff_gpu_alloc_buffer(p->scratch->memory, p->gpu, AV_GPU_MEMORY_PINNED, device->size, pinned);
+
+    if (ret >= 0)
+        ret = av_gpu_transfer(*pinned, device, device->size);
+    if (ret < 0)
+        av_buffer_unref(pinned);
+    return ret;
+}
+
+int ff_gpu_passes_run(GPUPasses *p, const GPUOperands *operands, AVBufferRef **results)
+{
+    AVBufferRef *on_device = NULL;
+    int ret                = ff_gpu_passes_ready(p);
+
+    if (ret >= 0)
+        ret = get_buffers(p, &on_device);
+    if (ret >= 0)
+        ret = dispatch_all(p, operands);
+    if (ret >= 0 && on_device)
+        ret = read_back(p, on_device, results);
+    av_buffer_unref(&on_device);
+    return ret;
+}

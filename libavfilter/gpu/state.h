@@ -1,0 +1,33 @@
+/* What the twins and links of one graph share.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_STATE_H
+#define AVFILTER_GPU_STATE_H
+
+#include "libavfilter/avfilter_internal.h"
+#include "picture.h"
+#include "scratch.h"
+#include "tasks.h"
+
+typedef struct GPUGraph {
+    GPUMemory memory;
+    GPUPictures pictures;
+    GPUScratch scratch;
+    GPUTasks *queues;
+    /** A failure in a place from which FFmpeg passes none on. It ends the graph's run. */
+    int error;
+} GPUGraph;
+
+/** @return NULL unless the graph has twins, and avfilter_graph_config() has been called */
+static inline GPUGraph *ff_gpu_graph(const AVFilterGraph *graph)
+{
+    return ((const FFFilterGraph *)graph)->gpu;
+}
+
+static inline void ff_gpu_graph_fail(GPUGraph *graph, int error)
+{
+    if (!graph->error && error < 0)
+        graph->error = error;
+}
+
+#endif /* AVFILTER_GPU_STATE_H */
