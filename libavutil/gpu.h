@@ -90,6 +90,7 @@ int av_gpu_cache_clear(const char *dir);
  *                - cache_dir (AVGPU_CACHE_DIR): folder of the program cache; empty for none
  *                - trace (AVGPU_TRACE): file for a timeline, written at the last release
  *                - upload (AVGPU_UPLOAD): how Vulkan uploads; auto, shader, copy or transfer
+ *                - budget (AVGPU_BUDGET): a size such as 512M; see av_gpu_budget_left()
  * @param log_ctx receives the reasons of a failure; may be NULL
  */
 int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx);
@@ -145,6 +146,7 @@ enum AVGPUTotal {
     AV_GPU_TOTAL_PINNED_PEAK,  ///< most bytes of pinned memory allocated at one time
     AV_GPU_TOTAL_PINNED_BYTES, ///< bytes of pinned memory in use now
     AV_GPU_TOTAL_PINNED_COUNT, ///< pinned buffers in use now
+    AV_GPU_TOTAL_STAGED,       ///< frames uploaded that needed a copy on the host first
 };
 
 /** Read a counter, or get AVERROR(EINVAL) for an unknown one. */
@@ -156,9 +158,24 @@ int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total);
  * @{
  */
 
-#define AV_GPU_MAX_INPUTS  4   ///< buffers that one run may read
-#define AV_GPU_MAX_OUTPUTS 2   ///< buffers that one run may write
-#define AV_GPU_MAX_PARAMS  128 ///< bytes of parameters of one run
+#define AV_GPU_MAX_INPUTS  4   ///< buffers that av_gpu_run() may read
+#define AV_GPU_MAX_OUTPUTS 2   ///< buffers that av_gpu_run() may write
+#define AV_GPU_MAX_PARAMS  128 ///< bytes of parameters that reach a kernel without a buffer
+
+#define AV_GPU_BINDING_ALIGNMENT 256 ///< the offset of a kernel's binding is a multiple of this
+
+/** What a kernel does with a binding. The two may be combined. */
+enum AVGPUAccess {
+    AV_GPU_READ = 1,
+    AV_GPU_WRITE = 2,
+};
+
+/** A range of a device buffer, in bytes. */
+typedef struct AVGPUBinding {
+    AVBufferRef *buffer;
+    size_t offset;
+    size_t size; ///< 0 for all from offset to the end of the buffer
+} AVGPUBinding;
 
 /** One algorithm, with the code that either back end needs. See doc/kernels.md for its calling
  * convention. A back end's code may be NULL if the kernel is never used there. */
@@ -171,6 +188,23 @@ typedef struct AVGPUKernel {
     size_t spirv_size; ///< in bytes
     /** Compiled in place of spirv if that is NULL, in a build that has libshaderc. */
     const char *glsl_source;
+    /**
+     * How many buffers the kernel takes, up to the device's limit. 0 selects the convention of
+     * av_gpu_run(), with four inputs and two outputs, and the two fields below are not read.
+     *
+     * On Vulkan they are the storage buffers 0 to nb_bindings - 1 of set 0. On OpenCL each is two
+     * arguments: the buffer, and the binding's offset in 32-bit words as a uint.
+     */
+    int nb_bindings;
+    const uint8_t *access; ///< for each binding, a mask of enum AVGPUAccess
+    /**
+     * Bytes of the parameter structure: a multiple of 4, at most 65536.
+     *
+     * Up to AV_GPU_MAX_PARAMS, it is Vulkan's push constants, and OpenCL's last argument by value.
+     * A larger one is the read-only std430 storage buffer at binding nb_bindings on Vulkan. On
+     * OpenCL the last argument is then a __global const pointer, and PARAMS_IN_BUFFER is defined.
+     */
+    size_t params_size;
 } AVGPUKernel;
 
 /**
@@ -216,6 +250,31 @@ int av_gpu_run(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_inputs,
                int groups_x, int groups_y);
 
 /**
+ * Run a program on ranges of device buffers of its context, batched as by av_gpu_run().
+ *
+ * A buffer may be bound several times, but a range that one binding only reads must not overlap
+ * one that another writes.
+ *
+ * @param bindings as many as the kernel declares. A kernel whose nb_bindings is 0 takes six whole
+ *                 buffers: four to read, then two to write.
+ * @param params   copied; its size must be that of the kernel's parameter structure
+ */
+int av_gpu_dispatch(AVGPUProgram *program, const AVGPUBinding *bindings, int nb_bindings,
+                    const void *params, size_t params_size, int groups_x, int groups_y);
+
+/**
+ * Set every 32-bit word of a range, whose offset and size are multiples of 4. Batched with the
+ * runs, on their queue.
+ */
+int av_gpu_fill(AVGPUBinding dst, uint32_t value);
+
+/**
+ * Copy all of src to the start of dst, which must be large enough and must not overlap it. Both
+ * are on the device of one context. Batched with the runs, on their queue.
+ */
+int av_gpu_copy(AVGPUBinding dst, AVGPUBinding src);
+
+/**
  * @}
  * @name Buffers
  * @{
@@ -258,11 +317,47 @@ uint64_t av_gpu_buffer_fence(const AVBufferRef *buf);
 int av_gpu_wait(AVGPUContext *ctx, uint64_t fence);
 
 /**
+ * Submit the work that a fence depends on, and tell whether the fence is reached. Never waits.
+ *
+ * @return 1 if it is, 0 if not yet, or a negative error code
+ */
+int av_gpu_poll(AVGPUContext *ctx, uint64_t fence);
+
+/**
+ * @}
+ * @name Budgets
+ * Advice on how much memory to keep in flight, shared by all users of a context. Allocation past a
+ * budget still works. The option budget replaces the 1 GiB, and an eighth of it the 128 MiB.
+ * @{
+ */
+
+enum AVGPUBudget {
+    /** 1 GiB less the device memory in use. None while allocating it has recently failed. */
+    AV_GPU_BUDGET_DEVICE,
+    /**
+     * 1 GiB less the pinned memory in use. None while 256 pinned buffers are in use, or allocating
+     * one has recently failed, and none at all where the host reads pinned memory without a cache.
+     */
+    AV_GPU_BUDGET_PINNED,
+    /** 128 MiB less what has been charged with av_gpu_budget_hold(). */
+    AV_GPU_BUDGET_HELD,
+};
+
+/** @return the bytes left, 0 if the budget is used up, or AVERROR(EINVAL) for an unknown one */
+int64_t av_gpu_budget_left(AVGPUContext *ctx, enum AVGPUBudget budget);
+
+/** Charge bytes that the caller holds back to AV_GPU_BUDGET_HELD. A negative number returns them. */
+void av_gpu_budget_hold(AVGPUContext *ctx, int64_t bytes);
+
+/**
  * @}
  * @name Frames
- * A frame in either kind of memory keeps its software pixel format, and has all planes in buf[0],
- * placed as av_gpu_frame_layout() says. A frame on the device has no data pointers, so it must not
- * reach code that reads pixels.
+ * A frame from av_gpu_frame_get_buffer() keeps its software pixel format, and has all planes in
+ * buf[0], placed as av_gpu_frame_layout() says. A frame on the device has no data pointers, so it
+ * must not reach code that reads pixels.
+ *
+ * A host frame counts as pinned if each plane lies within a pinned buffer of the context that is in
+ * use, at any offset and with any positive stride. Its own references may wrap those buffers.
  * @{
  */
 
@@ -297,7 +392,7 @@ int av_gpu_frame_upload(AVFrame *dst, const AVFrame *src);
 
 /**
  * Start copying the pixels of a device frame to a pinned frame of the same format and size. They
- * have arrived when the fence of dst->buf[0] is reached.
+ * have arrived when the fence of dst->buf[0] is reached. Takes references to dst's buffers.
  */
 int av_gpu_frame_download(AVFrame *dst, const AVFrame *src);
 
