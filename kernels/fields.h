@@ -36,7 +36,7 @@ FUNCTION int row_below(Place at, int y)
 FUNCTION int4 interpolate(FieldParams p, Place at, Input prev, Input cur, Input next, Input before,
                           Input after, int y, bool alone);
 
-KERNEL(FieldParams, prev, cur, next, unused, earlier, later)
+ENTRY(FieldParams, READ(prev), READ(cur), READ(next), WRITE(earlier), WRITE(later))
 {
     const Place at = locate(p.planes, GROUP_ROWS);
     const int quad = at.quad, y = at.top + LOCAL_Y;
