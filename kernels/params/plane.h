@@ -9,7 +9,8 @@
 #define STRUCT(name)                                                                               \
     typedef struct name name;                                                                      \
     struct name
-#define FUNCTION static inline
+#define FUNCTION        static inline
+#define PARAMS_FOR_HOST /* for what only the host can compile */
 #endif
 
 /* Rows of 8-bit or, if wide, 16-bit samples. They begin at multiples of 16 words, so a row can be
