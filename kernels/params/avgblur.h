@@ -5,7 +5,16 @@
 
 #include "plane.h"
 
-/* An invocation takes so many rows of the pass down. */
+/* The host makes two runs over all planes, with the same parameters but for `across`:
+ *
+ *     across   src         sums           dst           rows of a tile in the grid
+ *     0        the frame   not read       the scratch   GROUP_ROWS * AVGBLUR_RUN
+ *     1        the frame   the scratch    the result    GROUP_ROWS
+ *
+ * In the first, bind the frame as `sums` too. The scratch is laid out like the frame, but with a
+ * word for each sample. The grids do not depend on the radii, which are at most 1024. */
+
+/* The pass down has an invocation for so many rows of a quad. */
 #define AVGBLUR_RUN 16
 
 STRUCT(AvgblurParams)
