@@ -38,21 +38,23 @@ FUNCTION int4 interpolate(FieldParams p, Place at, Input prev, Input cur, Input 
 
 ENTRY(FieldParams, READ(prev), READ(cur), READ(next), WRITE(earlier), WRITE(later))
 {
-    const Place at = locate(p.planes, GROUP_ROWS);
-    const int quad = at.quad, y = at.top + LOCAL_Y;
-    const bool wide = VARIANT == 1;
+    const Place at           = locate(p.planes, GROUP_ROWS);
+    const int y              = at.top + LOCAL_Y;
+    const bool wide          = VARIANT == 1;
+    const bool earlier_alone = (p.alone & 1) != 0;
+    const bool later_alone   = (p.alone & 2) != 0;
 
     if (!is_inside(at, y))
         return;
     if ((y & 1) != p.first_rows) {
-        store_quad(earlier, at.plane, wide, quad, y,
-                   interpolate(p, at, prev, cur, next, prev, cur, y, (p.alone & 1) != 0));
+        store_quad(earlier, at.plane, wide, at.quad, y,
+                   interpolate(p, at, prev, cur, next, prev, cur, y, earlier_alone));
         if (p.nb_outputs > 1)
-            store_quad(later, at.plane, wide, quad, y, row_of(cur, at, y));
+            store_quad(later, at.plane, wide, at.quad, y, row_of(cur, at, y));
     } else {
         if (p.nb_outputs > 1)
-            store_quad(later, at.plane, wide, quad, y,
-                       interpolate(p, at, prev, cur, next, cur, next, y, (p.alone & 2) != 0));
-        store_quad(earlier, at.plane, wide, quad, y, row_of(cur, at, y));
+            store_quad(later, at.plane, wide, at.quad, y,
+                       interpolate(p, at, prev, cur, next, cur, next, y, later_alone));
+        store_quad(earlier, at.plane, wide, at.quad, y, row_of(cur, at, y));
     }
 }

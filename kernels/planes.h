@@ -18,10 +18,12 @@ STRUCT(Place)
 #define FOR_PLANE(array, index)                                                                    \
     ((index) == 0 ? array[0] : (index) == 1 ? array[1] : (index) == 2 ? array[2] : array[3])
 
-/* The counterpart of ff_gpu_run_planes(), for tiles of GROUP_QUADS by rows. */
+/* Find the invocation's place, for tiles of GROUP_QUADS by rows. The host makes the grid as wide as
+ * the first plane in tiles, and just high enough for the tiles of all planes. */
 FUNCTION Place locate(Planes planes, int rows)
 {
-    int column = GROUP_X, row = GROUP_Y;
+    int column = GROUP_X;
+    int row    = GROUP_Y;
     Place at;
 
     at.index = 0;
@@ -31,7 +33,8 @@ FUNCTION Place locate(Planes planes, int rows)
 
         while (at.index + 1 < planes.count && tile >= tiles_in(at.plane, rows)) {
             tile -= tiles_in(at.plane, rows);
-            at.plane = plane_of(planes, ++at.index);
+            at.index++;
+            at.plane = plane_of(planes, at.index);
         }
         row    = tile / tiles_across(at.plane);
         column = tile - row * tiles_across(at.plane);

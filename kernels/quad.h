@@ -25,8 +25,8 @@ FUNCTION int load_sample(Input src, Plane plane, bool wide, int x, int y)
     const int row = plane.offset + y * plane.stride;
 
     if (wide)
-        return load(src, row + (x >> 1)) >> (x & 1) * 16 & 0xFFFF;
-    return load(src, row + (x >> 2)) >> (x & 3) * 8 & 0xFF;
+        return (load(src, row + (x >> 1)) >> (16 * (x & 1))) & 0xFFFF;
+    return (load(src, row + (x >> 2)) >> (8 * (x & 3))) & 0xFF;
 }
 
 /* The samples must fit their 8 or 16 bits. */
@@ -43,8 +43,9 @@ FUNCTION void store_quad(Output dst, Plane plane, bool wide, int quad, int y, in
 /* The quad that begins n samples, -4 to 4, to the right of middle. */
 FUNCTION int4 slide(int4 left, int4 middle, int4 right, int n)
 {
-    const int4 a = n < 0 ? left : middle, b = n < 0 ? middle : right;
-    const int k = n < 0 ? n + 4 : n;
+    const int4 a = n < 0 ? left : middle;
+    const int4 b = n < 0 ? middle : right;
+    const int k  = n < 0 ? n + 4 : n;
 
     return k == 0   ? a
            : k == 1 ? INT4(a.y, a.z, a.w, b.x)

@@ -15,14 +15,16 @@ FUNCTION int confine(int i, int size, bool mirrored)
 {
     if (!mirrored || (i >= 0 && i < size))
         return clamp(i, 0, size - 1);
-    const int period = max(2 * size - 2, 1), phase = max(i, -i) % period;
+    const int period = max(2 * size - 2, 1);
+    const int phase  = max(i, -i) % period;
     return min(phase, period - phase);
 }
 
 /* A quad anywhere in or around a plane. */
 FUNCTION int4 load_confined(Input src, Plane plane, int quad, int y, bool mirrored)
 {
-    const int x = 4 * quad, row = confine(y, plane.height, mirrored);
+    const int x   = 4 * quad;
+    const int row = confine(y, plane.height, mirrored);
 
     if (x >= 0 && x + 4 <= plane.width)
         return load_quad(src, plane, WIDE, quad, row);
@@ -36,12 +38,16 @@ FUNCTION int4 load_confined(Input src, Plane plane, int quad, int y, bool mirror
 FUNCTION void fill_tile(Tile tile, Input src, Place at, int margin_quads, int margin_rows)
 {
     const int pitch = GROUP_QUADS + 2 * margin_quads;
-    const int left = at.left - margin_quads, top = at.top - margin_rows;
+    const int left  = at.left - margin_quads;
+    const int top   = at.top - margin_rows;
+    const int size  = pitch * (TILE_ROWS + 2 * margin_rows);
 
-    for (int i = LOCAL_Y * GROUP_QUADS + LOCAL_X; i < pitch * (TILE_ROWS + 2 * margin_rows);
-         i += GROUP_QUADS * GROUP_ROWS)
-        if (left + i % pitch < quads_in(at.plane) + margin_quads)
-            TILE(tile, i) = load_confined(src, at.plane, left + i % pitch, top + i / pitch, true);
+    for (int i = LOCAL_Y * GROUP_QUADS + LOCAL_X; i < size; i += GROUP_QUADS * GROUP_ROWS) {
+        const int quad = left + i % pitch;
+
+        if (quad < quads_in(at.plane) + margin_quads)
+            TILE(tile, i) = load_confined(src, at.plane, quad, top + i / pitch, true);
+    }
 }
 
 /* In a tile with a margin of one quad: the invocation's quad in a row, moved dx to the right. */
@@ -61,10 +67,13 @@ FUNCTION int4 row_sum(Tile tile, Input weights, int first, int row, int radius, 
         const int4 here = TILE(tile, centre + quad);
         const int4 next = TILE(tile, centre + min(quad + 1, margin));
 
-        for (int n = 0; n < 4; n++)
-            if (4 * quad + n >= -radius && 4 * quad + n <= radius)
-                sum = wrapping_mad(slide(here, here, next, n),
-                                   load(weights, first + radius + 4 * quad + n), sum);
+        for (int n = 0; n < 4; n++) {
+            const int dx = 4 * quad + n;
+
+            if (dx >= -radius && dx <= radius)
+                sum = wrapping_mad(slide(here, here, next, n), load(weights, first + radius + dx),
+                                   sum);
+        }
     }
     return sum;
 }
@@ -85,5 +94,7 @@ FUNCTION int4 column_sum(Input src, Plane plane, int quad, int y, bool mirrored,
 FUNCTION int4 to_sample(float4 value, int peak)
 {
     const float4 zero = to_float4(splat(0));
-    return min(to_int4(choose(less(value, zero + 2147483648.0f), max(value, zero), zero)), peak);
+    const bool4 fits  = less(value, zero + 2147483648.0f);
+
+    return min(to_int4(choose(fits, max(value, zero), zero)), peak);
 }
