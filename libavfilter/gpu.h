@@ -45,8 +45,11 @@ void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph);
 /** Count the frames that avfilter_graph_gpu_release() could release now. */
 int avfilter_graph_gpu_held(const AVFilterGraph *graph);
 
+/** Get the microseconds for which the oldest of those has been held, or 0 if there is none. */
+int64_t avfilter_graph_gpu_held_time(const AVFilterGraph *graph);
+
 /**
- * Wait for one held frame and pass it on through the graph. Take what arrives at the sinks before
+ * Wait for the oldest held frame and pass it on through the graph. Take what arrives at the sinks before
  * calling again. A deinterlacer keeps its look-ahead, just as its original does.
  *
  * @return 1 if a frame was released, 0 if none is held, or a negative error code

@@ -10,41 +10,32 @@
 #define SEPARATORS " |"
 
 typedef struct ConvolutionGPU {
-    GPUTwin twin;
-    char *matrix[4];
-    float rdiv[4];
-    float bias[4];
-    int shape[4];
-
-    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS];
-    ConvolutionParams params;
+    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS]; ///< a command starts from those before it
 } ConvolutionGPU;
 
-#define OFFSET(field) offsetof(ConvolutionGPU, field)
-/* clang-format off */
-#define MATRIX(n) { #n "m", "weights for plane " #n, OFFSET(matrix[n]), AV_OPT_TYPE_STRING,        \
-                    { .str = "0 0 0 0 1 0 0 0 0" }, 0, 0, GPU_RUNTIME_FLAGS }
-#define RDIV(n)   { #n "rdiv", "factor for plane " #n "; 0 divides by the weights' sum",           \
-                    OFFSET(rdiv[n]), AV_OPT_TYPE_FLOAT, { .dbl = 0 }, 0, INT_MAX, GPU_RUNTIME_FLAGS }
-#define BIAS(n)   { #n "bias", "value to add to plane " #n, OFFSET(bias[n]), AV_OPT_TYPE_FLOAT,    \
-                    { .dbl = 0 }, 0, INT_MAX, GPU_RUNTIME_FLAGS }
-#define MODE(n)   { #n "mode", "shape of the weights for plane " #n, OFFSET(shape[n]),             \
-                    AV_OPT_TYPE_INT, { .i64 = SHAPE_SQUARE }, 0, SHAPE_COLUMN, GPU_RUNTIME_FLAGS,  \
-                    .unit = "mode" }
+/** The options of one plane. */
+typedef struct PlaneOptions {
+    const char *weights;
+    int shape;
+    float rdiv, bias;
+} PlaneOptions;
 
-static const AVOption convolution_gpu_options[] = {
-    MATRIX(0), MATRIX(1), MATRIX(2), MATRIX(3),
-    RDIV(0),   RDIV(1),   RDIV(2),   RDIV(3),
-    BIAS(0),   BIAS(1),   BIAS(2),   BIAS(3),
-    MODE(0),   MODE(1),   MODE(2),   MODE(3),
-    GPU_CHOICE("square", "3x3, 5x5 or 7x7", SHAPE_SQUARE, GPU_RUNTIME_FLAGS, "mode"),
-    GPU_CHOICE("row",    "one row",         SHAPE_ROW,    GPU_RUNTIME_FLAGS, "mode"),
-    GPU_CHOICE("column", "one column",      SHAPE_COLUMN, GPU_RUNTIME_FLAGS, "mode"),
-    GPU_OPTIONS_END
-};
-/* clang-format on */
+static PlaneOptions read_plane(AVFilterContext *ctx, int plane)
+{
+    char weights[] = "0m", shape[] = "0mode", rdiv[] = "0rdiv", bias[] = "0bias";
+    const char digit = (char)('0' + plane);
 
-AVFILTER_DEFINE_CLASS(convolution_gpu);
+    weights[0] = digit;
+    shape[0]   = digit;
+    rdiv[0]    = digit;
+    bias[0]    = digit;
+    return (PlaneOptions){
+        .weights = av_x_if_null(ff_gpu_option_string(ctx, weights), ""),
+        .shape   = ff_gpu_option_int(ctx, shape),
+        .rdiv    = (float)ff_gpu_option_double(ctx, rdiv),
+        .bias    = (float)ff_gpu_option_double(ctx, bias),
+    };
+}
 
 /**
  * As lenient as the original, but not as silent: a word that is no number leaves its weight alone.
@@ -77,80 +68,56 @@ static int parse_weights(AVFilterContext *ctx, const char *text, int32_t *weight
 
 static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, Matrix *matrix)
 {
-    const ConvolutionGPU *s = ctx->priv;
-    const int count         = parse_weights(ctx, s->matrix[plane] ? s->matrix[plane] : "", weights);
-    const int square        = s->shape[plane] == SHAPE_SQUARE;
-    int identity            = square;
-    float sum               = 0;
+    const PlaneOptions options = read_plane(ctx, plane);
+    const int count            = parse_weights(ctx, options.weights, weights);
+    const int is_square        = options.shape == SHAPE_SQUARE;
+    const int is_valid = is_square ? count == 9 || count == 25 || count == 49 : count % 2;
+    int is_identity    = is_square;
+    float sum          = 0;
 
-    if (square ? count != 9 && count != 25 && count != 49 : count % 2 == 0) {
+    if (!is_valid) {
         av_log(ctx, AV_LOG_ERROR, "%dm has %d weights, but needs %s.\n", plane, count,
-               square ? "9, 25 or 49" : "an odd number");
+               is_square ? "9, 25 or 49" : "an odd number");
         return AVERROR(EINVAL);
     }
     for (int i = 0; i < count; i++) {
         sum += (float)weights[i];
-        identity &= weights[i] == (i == count / 2);
+        is_identity &= weights[i] == (i == count / 2);
     }
-    *matrix = (Matrix){
-        .shape  = s->shape[plane],
-        .radius = square ? 1 + (count > 9) + (count > 25) : count / 2,
-        .rdiv   = s->rdiv[plane] != 0 ? s->rdiv[plane] : (float)(1.0 / (sum != 0 ? sum : 1)),
-        .bias   = s->bias[plane],
-    };
-    if (identity && matrix->rdiv == 1 && matrix->bias == 0)
+    if (sum == 0)
+        sum = 1;
+
+    *matrix = (Matrix){ options.shape, count / 2, options.rdiv, options.bias };
+    if (is_square)
+        matrix->radius = 1 + (count > 9) + (count > 25);
+    if (matrix->rdiv == 0)
+        matrix->rdiv = (float)(1.0 / sum);
+    if (is_identity && matrix->rdiv == 1 && matrix->bias == 0)
         matrix->shape = SHAPE_COPY;
     return 0;
 }
 
-/** Changes nothing if it fails. */
-static int apply_options(AVFilterContext *ctx)
+static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
-    int32_t weights[4][CONVOLUTION_MAX_WEIGHTS];
-    ConvolutionGPU *s        = ctx->priv;
-    ConvolutionParams params = { .peak = ff_gpu_peak(ff_gpu_format(ctx)) };
-    int ret;
+    const GPUShape shape     = ff_gpu_input(ctx);
+    ConvolutionGPU *s        = ff_gpu_priv(ctx);
+    ConvolutionGPU parsed    = *s;
+    ConvolutionParams params = { ff_gpu_planes(shape), .peak = ff_gpu_peak(shape.format) };
+    int weights;
 
-    memcpy(weights, s->weights, sizeof(weights));
-    for (int i = 0; i < 4; i++)
-        if ((ret = parse_plane(ctx, i, weights[i], &params.matrices[i])) < 0)
+    for (int i = 0; i < 4; i++) {
+        const int ret = parse_plane(ctx, i, parsed.weights[i], &params.matrices[i]);
+
+        if (ret < 0)
             return ret;
-    if ((ret = ff_gpu_set_table(&s->twin, weights, sizeof(weights))) < 0)
-        return ret;
-    memcpy(s->weights, weights, sizeof(weights));
-    s->params = params;
+    }
+    *s      = parsed;
+    weights = ff_gpu_add_table(passes, s->weights, sizeof(s->weights));
+    ff_gpu_add_pass(passes, &(GPUPass){ "convolution", ff_gpu_log2_bytes(shape.format),
+                                        GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
+                                        GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
     return 0;
 }
 
-static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
-{
-    ConvolutionGPU *s            = ctx->priv;
-    AVBufferRef *const inputs[2] = { in->buf[0], s->twin.table };
-
-    s->params.planes = ff_gpu_planes(in);
-    return ff_gpu_run_planes(s->twin.programs[0], inputs, 2, out->buf, 1, &s->params.planes,
-                             sizeof(s->params), TILE_ROWS);
-}
-
-static int config_output(AVFilterLink *outlink)
-{
-    AVFilterContext *ctx = outlink->src;
-    GPUTwin *twin        = ctx->priv;
-
-    twin->render        = render;
-    twin->apply_options = apply_options;
-    return ff_gpu_configure(ctx, "convolution", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
-}
-
-static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
-
-const FFFilter ff_vf_convolution_gpu = {
-    GPU_FILTER(convolution, "Apply a matrix as convolution does, on a GPU.", GPU_TIMELINE),
-    GPU_CLASS(&convolution_gpu_class),
-    .priv_size       = sizeof(ConvolutionGPU),
-    .uninit          = ff_gpu_uninit,
-    .process_command = ff_gpu_process_command,
-    FILTER_INPUTS(ff_gpu_default_input),
-    FILTER_OUTPUTS(outputs),
-    FILTER_QUERY_FUNC2(ff_gpu_query_formats),
-};
+GPU_TWIN(convolution, "Apply a matrix", .priv_size = sizeof(ConvolutionGPU),
+         .config_output = ff_gpu_config_like_input, .configure = configure);

@@ -7,31 +7,13 @@
 #include "gpu/place.h"
 
 typedef struct CropGPU {
-    GPUTwin twin;
-    char *texts[GPU_NB_RESULTS];
-    int keep_aspect;
     int exact;
-
     GPUExpressions e;
+    int size[2];
     int corner[2]; ///< x and y, which stay as they are while their expressions give no number
 } CropGPU;
 
-#define GPU_CONTEXT CropGPU
 /* clang-format off */
-#define TEXT(name, help, result, value) GPU_OPTION(name, help, texts[result], STRING, { .str = (value) }, 0, 0, GPU_RUNTIME_FLAGS)
-
-static const AVOption crop_gpu_options[] = {
-    TEXT("out_w", "output width",  GPU_OUT_W, "iw"),
-    TEXT("w",     "output width",  GPU_OUT_W, "iw"),
-    TEXT("out_h", "output height", GPU_OUT_H, "ih"),
-    TEXT("h",     "output height", GPU_OUT_H, "ih"),
-    TEXT("x", "first column to keep", GPU_X, "(in_w-out_w)/2"),
-    TEXT("y", "first row to keep",    GPU_Y, "(in_h-out_h)/2"),
-    GPU_OPTION("keep_aspect", "keep the display aspect ratio", keep_aspect, BOOL, { .i64 = 0 }, 0, 1, GPU_FLAGS),
-    GPU_OPTION("exact", "do not round to the chroma's grid", exact, BOOL, { .i64 = 0 }, 0, 1, GPU_FLAGS),
-    GPU_OPTIONS_END
-};
-
 static GPUVariableNames names = {
     [GPU_IN_W]  = { "in_w", "iw" },  [GPU_IN_H]  = { "in_h", "ih" },
     [GPU_OUT_W] = { "out_w", "ow" }, [GPU_OUT_H] = { "out_h", "oh" },
@@ -41,92 +23,104 @@ static GPUVariableNames names = {
 };
 /* clang-format on */
 
-AVFILTER_DEFINE_CLASS(crop_gpu);
-
-/** @param axis 0 for x, 1 for y */
+/** Round down to the chroma's grid. @param axis 0 for x, 1 for y */
 static int snap(const CropGPU *s, const GPUExpressions *e, int axis, int value)
 {
     return s->exact ? value : value & -(int)e->values[GPU_HSUB + axis];
 }
 
-static int apply_options(AVFilterContext *ctx)
+static int parse_expressions(AVFilterContext *ctx, GPUExpressions *e)
 {
-    const AVFilterLink *inlink = ctx->inputs[0];
-    CropGPU *s                 = ctx->priv;
-    GPULinkShape shape         = { .sample_aspect_ratio = inlink->sample_aspect_ratio };
-    GPUExpressions e;
-    int ret;
+    const AVFilterLink *inlink              = ctx->inputs[0];
+    const char *const texts[GPU_NB_RESULTS] = {
+        [GPU_X]     = ff_gpu_option_string(ctx, "x"),
+        [GPU_Y]     = ff_gpu_option_string(ctx, "y"),
+        [GPU_OUT_W] = ff_gpu_option_string(ctx, "w"),
+        [GPU_OUT_H] = ff_gpu_option_string(ctx, "h"),
+    };
+    const int ret = ff_gpu_expressions_init(ctx, e, names, texts, inlink->w, inlink->h);
 
-    if ((ret = ff_gpu_expressions_init(ctx, &e, names, s->texts, inlink->w, inlink->h)) < 0)
+    e->values[GPU_ASPECT] = (float)inlink->w / (float)inlink->h; /* the original's precision */
+    e->values[GPU_DAR]    = e->values[GPU_ASPECT] * e->values[GPU_SAR];
+    return ret;
+}
+
+/** Changes nothing if it fails. */
+static int config_output(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx       = outlink->src;
+    const AVFilterLink *inlink = ctx->inputs[0];
+    CropGPU *s                 = ff_gpu_priv(ctx);
+    GPULinkSize size           = ff_gpu_link_size(inlink);
+    GPUExpressions e;
+    const int ret = parse_expressions(ctx, &e);
+
+    if (ret < 0)
         return ret;
-    e.values[GPU_ASPECT] = (float)inlink->w / (float)inlink->h; /* the original's precision */
-    e.values[GPU_DAR]    = e.values[GPU_ASPECT] * e.values[GPU_SAR];
+    s->exact = ff_gpu_option_int(ctx, "exact");
     ff_gpu_evaluate_pair(&e, GPU_OUT_W);
-    shape.w = snap(s, &e, 0, ff_gpu_truncate(rint(e.values[GPU_OUT_W])));
-    shape.h = snap(s, &e, 1, ff_gpu_truncate(rint(e.values[GPU_OUT_H])));
-    if (shape.w < 1 || shape.h < 1 || shape.w > inlink->w || shape.h > inlink->h) {
+    size.w = snap(s, &e, 0, ff_gpu_truncate(rint(e.values[GPU_OUT_W])));
+    size.h = snap(s, &e, 1, ff_gpu_truncate(rint(e.values[GPU_OUT_H])));
+    if (size.w < 1 || size.h < 1 || size.w > inlink->w || size.h > inlink->h) {
         av_log(ctx, AV_LOG_ERROR, "Cannot crop %gx%g out of %dx%d.\n", e.values[GPU_OUT_W],
                e.values[GPU_OUT_H], inlink->w, inlink->h);
         ff_gpu_expressions_free(&e);
         return AVERROR(EINVAL);
     }
-    if (s->keep_aspect) {
-        const AVRational dar =
-            av_mul_q(inlink->sample_aspect_ratio, av_make_q(inlink->w, inlink->h));
-        shape.sample_aspect_ratio = av_mul_q(dar, av_make_q(shape.h, shape.w));
+    if (ff_gpu_option_int(ctx, "keep_aspect")) {
+        const AVRational dar = av_mul_q(size.sample_aspect_ratio, av_make_q(inlink->w, inlink->h));
+
+        size.sample_aspect_ratio = av_mul_q(dar, av_make_q(size.h, size.w));
     }
 
     ff_gpu_expressions_free(&s->e);
     s->e         = e;
-    s->corner[0] = (inlink->w - shape.w) / 2;
-    s->corner[1] = (inlink->h - shape.h) / 2;
-    ff_gpu_reshape(ctx, shape);
+    s->size[0]   = size.w;
+    s->size[1]   = size.h;
+    s->corner[0] = (inlink->w - size.w) / 2;
+    s->corner[1] = (inlink->h - size.h) / 2;
+    ff_gpu_set_output_size(ctx, size);
     return 0;
 }
 
-static int filter_frame(AVFilterLink *inlink, AVFrame *in)
+static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
-    CropGPU *s  = inlink->dst->priv;
-    const int w = s->twin.shape.w, h = s->twin.shape.h, room[2] = { in->width - w, in->height - h };
+    ff_gpu_place_configure(ctx, passes);
+    return config_output(ctx->outputs[0]);
+}
+
+static int submit(AVFilterContext *ctx, AVFrame *const *in)
+{
+    AVFilterLink *inlink   = ctx->inputs[0];
+    CropGPU *s             = ff_gpu_priv(ctx);
+    const GPUShape assumed = { inlink->format, inlink->w, inlink->h };
+    const GPUShape shape   = ff_gpu_working_size(ctx, in[0], assumed);
+    const int room[2]      = { shape.w - s->size[0], shape.h - s->size[1] };
 
     if (room[0] < 0 || room[1] < 0) {
-        av_log(inlink->dst, AV_LOG_ERROR, "Cannot crop %dx%d out of a frame of %dx%d.\n", w, h,
-               in->width, in->height);
-        return ff_gpu_send_unless(AVERROR(EINVAL), inlink->dst, in);
+        av_log(ctx, AV_LOG_ERROR, "Cannot crop %dx%d out of a frame of %dx%d.\n", s->size[0],
+               s->size[1], shape.w, shape.h);
+        return AVERROR(EINVAL);
     }
-    ff_gpu_expressions_follow(&s->e, inlink, in);
-    s->e.values[GPU_N]--; /* from 0, unlike overlay's */
+    ff_gpu_expressions_follow(&s->e, inlink, in[0]);
     ff_gpu_evaluate_pair(&s->e, GPU_X);
     for (int axis = 0; axis < 2; axis++) {
-        const double value =
-            isnan(s->e.values[GPU_X + axis]) ? s->corner[axis] : s->e.values[GPU_X + axis];
-        s->corner[axis] = snap(s, &s->e, axis, (int)rint(av_clipd(value, 0, room[axis])));
+        double position = s->e.values[GPU_X + axis];
+
+        if (isnan(position))
+            position = s->corner[axis];
+        s->corner[axis] = snap(s, &s->e, axis, (int)rint(av_clipd(position, 0, room[axis])));
     }
-    return ff_gpu_place(inlink, in, &(GPUPlacement){ w, h, -s->corner[0], -s->corner[1] });
+    return ff_gpu_place(ctx, in[0],
+                        &(GPUPlacement){ s->size[0], s->size[1], -s->corner[0], -s->corner[1] });
 }
 
-static int config_output(AVFilterLink *outlink)
+static void uninit(AVFilterContext *ctx)
 {
-    ((GPUTwin *)outlink->src->priv)->apply_options = apply_options;
-    return ff_gpu_place_configure(outlink);
+    CropGPU *s = ff_gpu_priv(ctx);
+
+    ff_gpu_expressions_free(&s->e);
 }
 
-static av_cold void uninit(AVFilterContext *ctx)
-{
-    ff_gpu_expressions_free(&((CropGPU *)ctx->priv)->e);
-    ff_gpu_uninit(ctx);
-}
-
-static const AVFilterPad inputs[]  = { GPU_INPUT_PAD(filter_frame) };
-static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
-
-const FFFilter ff_vf_crop_gpu = {
-    GPU_FILTER(crop, "Crop as crop does, on a GPU.", 0),
-    GPU_CLASS(&crop_gpu_class),
-    .priv_size       = sizeof(CropGPU),
-    .uninit          = uninit,
-    .process_command = ff_gpu_process_command,
-    FILTER_INPUTS(inputs),
-    FILTER_OUTPUTS(outputs),
-    FILTER_QUERY_FUNC2(ff_gpu_query_formats),
-};
+GPU_TWIN(crop, "Crop", .flags = GPU_ANY_SIZE, .priv_size = sizeof(CropGPU),
+         .config_output = config_output, .configure = configure, .submit = submit, .uninit = uninit);

@@ -4,60 +4,33 @@
 #include "kernels/params/edges.h"
 #include "gpu/twin.h"
 
-typedef struct EdgesGPU {
-    GPUTwin twin;
-    EdgesParams params;
-} EdgesGPU;
-
-#define GPU_CONTEXT EdgesGPU
-/* clang-format off */
-static const AVOption options[] = {
-    GPU_OPTION("planes", "a bit for each plane to filter", params.selected, INT, { .i64 = 15 }, 0, 15, GPU_RUNTIME_FLAGS),
-    GPU_OPTION("scale", "factor of the result", params.scale, FLOAT, { .dbl = 1 }, 0, 65535, GPU_RUNTIME_FLAGS),
-    GPU_OPTION("delta", "value to add to it", params.delta, FLOAT, { .dbl = 0 }, -65535, 65535, GPU_RUNTIME_FLAGS),
-    GPU_OPTIONS_END
-};
-/* clang-format on */
-
-static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
+static int configure(AVFilterContext *ctx, GPUPasses *passes, int method)
 {
-    EdgesGPU *s = ctx->priv;
+    const GPUShape shape     = ff_gpu_input(ctx);
+    const EdgesParams params = {
+        .planes   = ff_gpu_planes(shape),
+        .method   = method,
+        .selected = ff_gpu_option_int(ctx, "planes"),
+        .peak     = ff_gpu_peak(shape.format),
+        .scale    = (float)ff_gpu_option_double(ctx, "scale"),
+        .delta    = (float)ff_gpu_option_double(ctx, "delta"),
+    };
 
-    s->params.planes = ff_gpu_planes(in);
-    s->params.peak   = ff_gpu_peak(in->format);
-    return ff_gpu_run_planes(s->twin.programs[0], in->buf, 1, out->buf, 1, &s->params.planes,
-                             sizeof(s->params), TILE_ROWS);
+    ff_gpu_add_pass(passes, &(GPUPass){ "edges", ff_gpu_log2_bytes(shape.format),
+                                        GPU_BUFFERS(GPU_INPUT(0), GPU_OUTPUT(0)), GPU_PARAMS(params),
+                                        ff_gpu_grid(params.planes, TILE_ROWS) });
+    return 0;
 }
 
-static int configure(AVFilterLink *outlink, int method)
-{
-    EdgesGPU *s = outlink->src->priv;
-
-    s->twin.render   = render;
-    s->params.method = method;
-    return ff_gpu_configure(outlink->src, "edges", ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
-}
-
-#define EDGES_FILTER(stem, method)                                                                 \
-    static int config_##stem(AVFilterLink *outlink)                                                \
+#define EDGES_TWIN(stem, method)                                                                   \
+    static int configure_##stem(AVFilterContext *ctx, GPUPasses *passes)                           \
     {                                                                                              \
-        return configure(outlink, method);                                                         \
+        return configure(ctx, passes, method);                                                     \
     }                                                                                              \
-    static const AVFilterPad stem##_outputs[] = { GPU_OUTPUT_PAD(config_##stem) };                 \
-    AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
-    const FFFilter ff_vf_##stem##_gpu = {                                                          \
-        GPU_FILTER(stem, "Find edges as " #stem " does, on a GPU.", GPU_TIMELINE),                 \
-        GPU_CLASS(&stem##_gpu_class),                                                              \
-        .priv_size       = sizeof(EdgesGPU),                                                       \
-        .uninit          = ff_gpu_uninit,                                                          \
-        .process_command = ff_gpu_process_command,                                                 \
-        FILTER_INPUTS(ff_gpu_default_input),                                                       \
-        FILTER_OUTPUTS(stem##_outputs),                                                            \
-        FILTER_QUERY_FUNC2(ff_gpu_query_formats),                                                  \
-    }
+    GPU_TWIN(stem, "Find edges", .configure = configure_##stem)
 
-EDGES_FILTER(sobel, EDGES_SOBEL);
-EDGES_FILTER(prewitt, EDGES_PREWITT);
-EDGES_FILTER(roberts, EDGES_ROBERTS);
-EDGES_FILTER(scharr, EDGES_SCHARR);
-EDGES_FILTER(kirsch, EDGES_KIRSCH);
+EDGES_TWIN(sobel, EDGES_SOBEL);
+EDGES_TWIN(prewitt, EDGES_PREWITT);
+EDGES_TWIN(roberts, EDGES_ROBERTS);
+EDGES_TWIN(scharr, EDGES_SCHARR);
+EDGES_TWIN(kirsch, EDGES_KIRSCH);

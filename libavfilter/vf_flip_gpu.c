@@ -3,26 +3,22 @@
 
 #include "gpu/place.h"
 
-static const AVOption options[]    = { GPU_OPTIONS_END };
-static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(ff_gpu_place_configure) };
+static int configure_hflip(AVFilterContext *ctx, GPUPasses *passes)
+{
+    const GPUShape shape = ff_gpu_input(ctx);
 
-#define FLIP_FILTER(stem, mirror)                                                                  \
-    static int filter_##stem(AVFilterLink *inlink, AVFrame *in)                                    \
-    {                                                                                              \
-        return ff_gpu_place(inlink, in,                                                            \
-                            &(GPUPlacement){ in->width, in->height, .flags = (mirror) });          \
-    }                                                                                              \
-    static const AVFilterPad stem##_inputs[] = { GPU_INPUT_PAD(filter_##stem) };                   \
-    AVFILTER_DEFINE_CLASS_EXT(stem##_gpu, #stem "_gpu", options);                                  \
-    const FFFilter ff_vf_##stem##_gpu = {                                                          \
-        GPU_FILTER(stem, "Mirror as " #stem " does, on a GPU.", GPU_TIMELINE),                     \
-        GPU_CLASS(&stem##_gpu_class),                                                              \
-        .priv_size = sizeof(GPUTwin),                                                              \
-        .uninit    = ff_gpu_uninit,                                                                \
-        FILTER_INPUTS(stem##_inputs),                                                              \
-        FILTER_OUTPUTS(outputs),                                                                   \
-        FILTER_QUERY_FUNC2(ff_gpu_query_formats),                                                  \
-    }
+    ff_gpu_add_placement(passes, shape, &(GPUPlacement){ shape.w, shape.h, .flags = PLACE_MIRROR_X });
+    return 0;
+}
 
-FLIP_FILTER(hflip, PLACE_MIRROR_X);
-FLIP_FILTER(vflip, PLACE_MIRROR_Y);
+GPU_TWIN(hflip, "Mirror", .config_output = ff_gpu_config_like_input, .configure = configure_hflip);
+
+/** The original only turns the strides round, so each frame keeps its size. */
+static int submit_vflip(AVFilterContext *ctx, AVFrame *const *in)
+{
+    return ff_gpu_place(ctx, in[0],
+                        &(GPUPlacement){ in[0]->width, in[0]->height, .flags = PLACE_MIRROR_Y });
+}
+
+GPU_TWIN(vflip, "Mirror", .flags = GPU_ANY_SIZE, .config_output = ff_gpu_config_like_input,
+         .configure = ff_gpu_place_configure, .submit = submit_vflip);

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "libavutil/mem.h"
+#include "formats.h"
 #include "gpu/source.h"
 #include "gpu/twin.h"
 
 typedef struct ProgramGPU {
-    GPUTwin twin;
     char *path;
     char *settings;
 
@@ -21,45 +21,49 @@ typedef struct ProgramParams {
     GPUValue values[PROGRAM_MAX_PARAMETERS];
 } ProgramParams;
 
-#define GPU_CONTEXT ProgramGPU
 /* clang-format off */
-static const AVOption program_gpu_options[] = {
-    GPU_OPTION("source", "the kernel's file", path, STRING, .flags = GPU_FLAGS),
-    GPU_OPTION("params", "values for its parameters, as in 'a=1|b=0.5'", settings, STRING, .flags = GPU_FLAGS),
-    GPU_OPTIONS_END
+static const AVOption options[] = {
+    { "source", "the kernel's file", offsetof(ProgramGPU, path), AV_OPT_TYPE_STRING,
+      .flags = GPU_FLAGS },
+    { "params", "values for its parameters, as in 'a=1|b=0.5'", offsetof(ProgramGPU, settings),
+      AV_OPT_TYPE_STRING, .flags = GPU_FLAGS },
+    { NULL }
 };
 /* clang-format on */
 
-AVFILTER_DEFINE_CLASS(program_gpu);
-
 static int apply_settings(AVFilterContext *ctx, const AVDictionary *settings)
 {
-    ProgramGPU *s = ctx->priv;
-    int ret       = 0;
+    ProgramGPU *s                  = ff_gpu_priv(ctx);
+    const AVDictionaryEntry *entry = NULL;
+    int ret                        = 0;
 
-    for (const AVDictionaryEntry *e = NULL; ret >= 0 && (e = av_dict_iterate(settings, e));) {
-        const int index = ff_gpu_source_find(&s->source, e->key);
+    while (ret >= 0 && (entry = av_dict_iterate(settings, entry))) {
+        const int index = ff_gpu_source_find(&s->source, entry->key);
 
-        if (index < 0)
-            av_log(ctx, AV_LOG_ERROR, "%s has no parameter '%s'.\n", s->path, e->key);
-        ret = index < 0 ? AVERROR(EINVAL) : ff_gpu_source_set(ctx, &s->source, index, e->value);
+        if (index < 0) {
+            av_log(ctx, AV_LOG_ERROR, "%s has no parameter '%s'.\n", s->path, entry->key);
+            return AVERROR(EINVAL);
+        }
+        ret = ff_gpu_source_set(ctx, &s->source, index, entry->value);
     }
     return ret;
 }
 
-static av_cold int init(AVFilterContext *ctx)
+static int init(AVFilterContext *ctx)
 {
     AVDictionary *settings = NULL;
-    ProgramGPU *s          = ctx->priv;
+    ProgramGPU *s          = ff_gpu_priv(ctx);
     int ret;
 
     if (!s->path) {
         av_log(ctx, AV_LOG_ERROR, "Name the kernel's file with the option source.\n");
         return AVERROR(EINVAL);
     }
-    if ((ret = ff_gpu_source_read(ctx, &s->source, s->path)) < 0)
+    ret = ff_gpu_source_read(ctx, &s->source, s->path);
+    if (ret < 0)
         return ret;
-    if ((ret = av_dict_parse_string(&settings, s->settings, "=", "|", 0)) < 0)
+    ret = av_dict_parse_string(&settings, s->settings, "=", "|", 0);
+    if (ret < 0)
         av_log(ctx, AV_LOG_ERROR, "params must be like 'a=1|b=0.5', not '%s'.\n", s->settings);
     else
         ret = apply_settings(ctx, settings);
@@ -70,66 +74,68 @@ static av_cold int init(AVFilterContext *ctx)
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                          AVFilterFormatsConfig **cfg_out)
 {
-    return ff_gpu_query_formats_of(ctx, "convolution", cfg_in, cfg_out);
+    const FFFilter *model = fffilter(avfilter_get_by_name("convolution"));
+
+    return ff_set_pixel_formats_from_list2(ctx, cfg_in, cfg_out, model->formats.pixels_list);
 }
 
-static int render(AVFilterContext *ctx, AVFrame *out, const AVFrame *in)
+static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
-    AVFilterLink *inlink = ctx->inputs[0];
-    const ProgramGPU *s  = ctx->priv;
-    const size_t size    = s->source.nb_parameters * sizeof(GPUValue);
+    const ProgramGPU *s = ff_gpu_priv(ctx);
+    const int ret       = ff_gpu_source_register(&s->source, ff_gpu_device(ctx));
+
+    if (ret >= 0)
+        ff_gpu_use_kernel(passes, s->source.name, ff_gpu_log2_bytes(ff_gpu_input(ctx).format));
+    return ret;
+}
+
+static int submit(AVFilterContext *ctx, AVFrame *const *in)
+{
+    AVFilterLink *inlink     = ctx->inputs[0];
+    const ProgramGPU *s      = ff_gpu_priv(ctx);
+    const GPUShape shape     = ff_gpu_shape_of(in[0]);
+    const size_t values_size = s->source.nb_parameters * sizeof(GPUValue);
+    const int src = GPU_INPUT(0), dst = GPU_OUTPUT(0);
     ProgramParams params = {
-        .planes = ff_gpu_planes(in),
-        .peak   = ff_gpu_peak(in->format),
-        .frame  = (int)(ff_filter_link(inlink)->frame_count_out - 1),
-        .time =
-            in->pts == AV_NOPTS_VALUE ? NAN : (float)((double)in->pts * av_q2d(inlink->time_base)),
+        .planes = ff_gpu_planes(shape),
+        .peak   = ff_gpu_peak(shape.format),
+        .frame  = (int)ff_filter_link(inlink)->frame_count_out,
+        .time   = NAN,
     };
 
-    memcpy(params.values, s->source.values, size);
-    return ff_gpu_run_planes(s->twin.programs[0], in->buf, 1, out->buf, 1, &params.planes,
-                             offsetof(ProgramParams, values) + size, TILE_ROWS);
+    if (in[0]->pts != AV_NOPTS_VALUE)
+        params.time = (float)((double)in[0]->pts * av_q2d(inlink->time_base));
+    memcpy(params.values, s->source.values, values_size);
+    ff_gpu_add_pass(ff_gpu_redeclare(ctx),
+                    &(GPUPass){
+                        .kernel  = s->source.name,
+                        .variant = ff_gpu_log2_bytes(shape.format),
+                        GPU_BUFFERS(src, src, src, src, dst, dst), /* as KERNEL() has them */
+                        .params      = &params,
+                        .params_size = offsetof(ProgramParams, values) + values_size,
+                        .grid        = ff_gpu_grid(params.planes, TILE_ROWS),
+                    });
+    return ff_gpu_render(ctx, in, 1, shape.w, shape.h);
 }
 
-static int config_output(AVFilterLink *outlink)
+static int command(AVFilterContext *ctx, const char *name, const char *value)
 {
-    AVFilterContext *ctx = outlink->src;
-    ProgramGPU *s        = ctx->priv;
-    int ret;
+    ProgramGPU *s   = ff_gpu_priv(ctx);
+    const int index = ff_gpu_source_find(&s->source, name);
 
-    s->twin.render = render;
-    if ((ret = ff_gpu_open_device(ctx, NULL)) < 0 ||
-        (ret = ff_gpu_source_register(&s->source, s->twin.gpu)) < 0)
-        return ret;
-    return ff_gpu_configure(ctx, s->source.name, ff_gpu_log2_bytes(ff_gpu_format(outlink->src)));
+    if (index < 0)
+        return AVERROR(ENOSYS);
+    return ff_gpu_source_set(ctx, &s->source, index, av_x_if_null(value, ""));
 }
 
-static int process_command(AVFilterContext *ctx, const char *command, const char *value,
-                           char *reply, int reply_size, int flags)
+static void uninit(AVFilterContext *ctx)
 {
-    ProgramGPU *s   = ctx->priv;
-    const int index = ff_gpu_source_find(&s->source, command);
+    ProgramGPU *s = ff_gpu_priv(ctx);
 
-    return index < 0 ? AVERROR(ENOSYS)
-                     : ff_gpu_source_set(ctx, &s->source, index, value ? value : "");
+    av_freep(&s->source.text);
 }
 
-static av_cold void uninit(AVFilterContext *ctx)
-{
-    av_freep(&((ProgramGPU *)ctx->priv)->source.text);
-    ff_gpu_uninit(ctx);
-}
-
-static const AVFilterPad outputs[] = { GPU_OUTPUT_PAD(config_output) };
-
-const FFFilter ff_vf_program_gpu = {
-    GPU_FILTER(program, "Run a kernel from a file on a GPU.", GPU_TIMELINE),
-    GPU_CLASS(&program_gpu_class),
-    .priv_size       = sizeof(ProgramGPU),
-    .init            = init,
-    .uninit          = uninit,
-    .process_command = process_command,
-    FILTER_INPUTS(ff_gpu_default_input),
-    FILTER_OUTPUTS(outputs),
-    FILTER_QUERY_FUNC2(query_formats),
-};
+GPU_FILTER(program, "Run a kernel from a file on a GPU.", .flags = GPU_ANY_SIZE | GPU_TIMELINE,
+           .priv_size = sizeof(ProgramGPU), .options = options, .init = init,
+           .query_formats = query_formats, .configure = configure, .submit = submit,
+           .command = command, .uninit = uninit);

@@ -5,18 +5,19 @@ GPU_SCALE_OBJS = $(addprefix gpu/scale/, colour.o compat.o exact.o options.o pla
 
 # The list of twins. ffbuild/graft registers every filter that is named here.
 OBJS-$(CONFIG_AVGBLUR_GPU_FILTER)     += vf_avgblur_gpu.o
-OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_bwdif_gpu.o gpu/fields.o
+OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 OBJS-$(CONFIG_CONVOLUTION_GPU_FILTER) += vf_convolution_gpu.o
 OBJS-$(CONFIG_CROP_GPU_FILTER)        += vf_crop_gpu.o gpu/expressions.o gpu/place.o
 OBJS-$(CONFIG_GBLUR_GPU_FILTER)       += vf_gblur_gpu.o
 OBJS-$(CONFIG_HFLIP_GPU_FILTER)       += vf_flip_gpu.o gpu/place.o
+OBJS-$(CONFIG_IDET_GPU_FILTER)        += vf_idet_gpu.o
 OBJS-$(CONFIG_KIRSCH_GPU_FILTER)      += vf_edges_gpu.o
-OBJS-$(CONFIG_OVERLAY_GPU_FILTER)     += vf_overlay_gpu.o gpu/expressions.o framesync.o
+OBJS-$(CONFIG_OVERLAY_GPU_FILTER)     += vf_overlay_gpu.o gpu/expressions.o
 OBJS-$(CONFIG_PAD_GPU_FILTER)         += vf_pad_gpu.o gpu/expressions.o gpu/place.o
 OBJS-$(CONFIG_PREWITT_GPU_FILTER)     += vf_edges_gpu.o
 OBJS-$(CONFIG_PROGRAM_GPU_FILTER)     += vf_program_gpu.o gpu/source.o
 OBJS-$(CONFIG_ROBERTS_GPU_FILTER)     += vf_edges_gpu.o
-OBJS-$(CONFIG_SCALE_GPU_FILTER)       += vf_scale_gpu.o scale_eval.o framesync.o $(GPU_SCALE_OBJS)
+OBJS-$(CONFIG_SCALE_GPU_FILTER)       += vf_scale_gpu.o scale_eval.o $(GPU_SCALE_OBJS)
 OBJS-$(CONFIG_SCHARR_GPU_FILTER)      += vf_edges_gpu.o
 OBJS-$(CONFIG_SOBEL_GPU_FILTER)       += vf_edges_gpu.o
 OBJS-$(CONFIG_TRANSPOSE_GPU_FILTER)   += vf_transpose_gpu.o gpu/place.o
@@ -28,8 +29,10 @@ OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
 
 HEADERS += gpu.h
-OBJS    += gpu/formats.o gpu/frames.o gpu/graph.o gpu/hardware.o gpu/memory.o gpu/negotiation.o
-OBJS    += gpu/residency.o gpu/twin.o gpu/traits.o
+OBJS    += $(addprefix gpu/, activation.o devices.o filter.o formats.o frame_pool.o graph.o holding.o \
+                             link.o memory.o options.o passes.o picture.o planes.o residency.o \
+                             scratch.o tasks.o traits.o twin.o walk.o)
+OBJS    += $(addprefix gpu/hardware/, bridges.o placement.o stages.o) framesync.o
 OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
 
 GPU_EMBED   = $(AVGPU_ROOT)/ffbuild/embed

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "libavfilter/filters.h"
 #include "libavutil/pixdesc.h"
 #include "expressions.h"
-#include "twin.h"
 
 /** No expression can spell this. */
 #define ABSENT "\n"
@@ -18,9 +18,9 @@ void ff_gpu_expressions_free(GPUExpressions *e)
 }
 
 int ff_gpu_expressions_init(AVFilterContext *ctx, GPUExpressions *e, GPUVariableNames names,
-                            char *const texts[GPU_NB_RESULTS], int w, int h)
+                            const char *const texts[GPU_NB_RESULTS], int w, int h)
 {
-    const AVPixFmtDescriptor *desc             = av_pix_fmt_desc_get(ff_gpu_format(ctx));
+    const AVPixFmtDescriptor *desc             = av_pix_fmt_desc_get(ctx->inputs[0]->format);
     const AVRational sar                       = ctx->inputs[0]->sample_aspect_ratio;
     const char *list[2 * GPU_NB_VARIABLES + 1] = { NULL };
 
@@ -42,10 +42,11 @@ int ff_gpu_expressions_init(AVFilterContext *ctx, GPUExpressions *e, GPUVariable
     for (int i = 0; i < 2 * GPU_NB_VARIABLES; i++)
         list[i] = names[i / 2][i % 2] ? names[i / 2][i % 2] : ABSENT;
     for (int i = 0; i < GPU_NB_RESULTS; i++) {
-        const int ret =
-            texts[i] ? av_expr_parse(&e->parsed[i], texts[i], list, NULL, NULL, NULL, NULL, 0, ctx)
-                     : 0;
+        int ret;
 
+        if (!texts[i])
+            continue;
+        ret = av_expr_parse(&e->parsed[i], texts[i], list, NULL, NULL, NULL, NULL, 0, ctx);
         if (ret < 0) {
             av_log(ctx, AV_LOG_ERROR, "'%s' is not a valid expression for %s.\n", texts[i],
                    names[i][0]);
@@ -62,7 +63,8 @@ double ff_gpu_evaluate(GPUExpressions *e, enum GPUVariable result)
 
     for (int i = 0; i < 2 * GPU_NB_VARIABLES; i++)
         by_name[i] = e->values[i / 2];
-    return e->values[result] = av_expr_eval(e->parsed[result], by_name, NULL);
+    e->values[result] = av_expr_eval(e->parsed[result], by_name, NULL);
+    return e->values[result];
 }
 
 void ff_gpu_evaluate_pair(GPUExpressions *e, enum GPUVariable first)

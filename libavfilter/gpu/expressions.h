@@ -41,7 +41,7 @@ typedef struct GPUExpressions {
  * from a picture of w by h on the filter's first input. On failure e is left empty.
  */
 int ff_gpu_expressions_init(AVFilterContext *ctx, GPUExpressions *e, GPUVariableNames names,
-                            char *const texts[GPU_NB_RESULTS], int w, int h);
+                            const char *const texts[GPU_NB_RESULTS], int w, int h);
 
 void ff_gpu_expressions_free(GPUExpressions *e);
 
@@ -51,7 +51,7 @@ double ff_gpu_evaluate(GPUExpressions *e, enum GPUVariable result);
 /** Evaluate first, the one after it, and first again, as that may depend on the other. */
 void ff_gpu_evaluate_pair(GPUExpressions *e, enum GPUVariable first);
 
-/** Set the number and the time of a frame that has just been taken from a link. */
+/** Set the number and the time of the frame that a filter has just got from a link. */
 void ff_gpu_expressions_follow(GPUExpressions *e, AVFilterLink *inlink, const AVFrame *frame);
 
 /** Truncate as x86 does: to INT_MIN if the value does not fit. */

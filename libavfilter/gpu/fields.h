@@ -1,58 +1,31 @@
-/* The frame logic of the deinterlacers: the window of three frames, parity, timestamps, captions.
+/* What the deinterlacers share: making a frame from each field of one, with its two neighbours.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_FIELDS_H
 #define AVFILTER_GPU_FIELDS_H
 
-#include "libavfilter/ccfifo.h"
+#include "kernels/params/fields.h"
 #include "twin.h"
 
-/** The bits of the option mode. */
-#define GPU_FIELD_RATE 1
-#define GPU_NO_SPATIAL 2
-
-/** What a deinterlacer needs, and how it behaves. */
-typedef struct GPUFieldsKind {
+/** A deinterlacer's kernel, and the smallest picture that it takes. */
+typedef struct GPUDeinterlacer {
     const char *kernel;
     int min_width, min_height;
     int min_in_chroma; ///< whether the least size holds for every plane, or only for the picture
-    /** yadif and bwdif rescale durations, spread captions over fields and spare the frames next to
-     * soft telecine; w3fdif does none of that. */
-    int like_yadif;
-} GPUFieldsKind;
+} GPUDeinterlacer;
 
-/** The private context of every deinterlacer. */
-typedef struct GPUFields {
-    GPUTwin twin;
-    int mode;
-    int parity; ///< 0 for top field first, 1 for bottom field first, -1 to ask each frame
-    int deint;  ///< 1 leaves progressive frames alone
-    int filter; ///< w3fdif's: 1 for complex
+/** Check the input's size, and ask for the kernel. */
+int ff_gpu_fields_configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDeinterlacer *kind);
 
-    const GPUFieldsKind *kind;
-    AVFrame *prev, *cur, *next; ///< uploaded when first needed; NULL beyond the stream's ends
-    int ticks;                  ///< of the output's time base in one of the input's
-    int started;                ///< whether a field has been interpolated
-    CCFifo captions;
-} GPUFields;
-
-/* clang-format off */
-/** The options that follow mode. */
-#define GPU_FIELDS_OPTIONS(flags)                                                                  \
-    { "parity", "which field comes first", offsetof(GPUFields, parity), AV_OPT_TYPE_INT,           \
-      { .i64 = -1 }, -1, 1, flags, .unit = "parity" },                                             \
-    GPU_CHOICE("tff",  "the top field",       0, flags, "parity"),                                 \
-    GPU_CHOICE("bff",  "the bottom field",    1, flags, "parity"),                                 \
-    GPU_CHOICE("auto", "as each frame says", -1, flags, "parity"),                                 \
-    { "deint", "which frames to deinterlace", offsetof(GPUFields, deint), AV_OPT_TYPE_INT,         \
-      { .i64 = 0 }, 0, 1, flags, .unit = "deint" },                                                \
-    GPU_CHOICE("all",        "every frame",                 0, flags, "deint"),                    \
-    GPU_CHOICE("interlaced", "those flagged as interlaced", 1, flags, "deint")
-/* clang-format on */
-
-extern const AVFilterPad ff_gpu_fields_input[1];
-
-int ff_gpu_fields_configure(AVFilterLink *outlink, const GPUFieldsKind *kind);
-void ff_gpu_fields_uninit(AVFilterContext *ctx);
+/**
+ * Interpolate one or both fields of a frame.
+ *
+ * @param window the frame before, the frame, and the one after; NULL beyond the stream's ends
+ * @param params without planes and peak, which are filled in
+ * @param out    params.nb_outputs frames without pixels, in the size that the original would give.
+ *               They become handles, of the size that ff_gpu_working_size() chooses.
+ */
+int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame *const window[3],
+                      FieldParams params, AVFrame *const *out);
 
 #endif /* AVFILTER_GPU_FIELDS_H */

@@ -12,12 +12,16 @@ static int to_chroma(int position, int shift)
     return position < 0 ? -(-position >> shift) : position >> shift;
 }
 
-static int run_kernel(const GPUTwin *twin, AVFrame *out, const AVFrame *in, const GPUPlacement *p)
+void ff_gpu_add_placement(GPUPasses *passes, GPUShape in, const GPUPlacement *p)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(in->format);
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(in.format);
     const int shift_x = desc->log2_chroma_w, shift_y = desc->log2_chroma_h;
-    const int rows     = in->height - p->cut_y;
-    PlaceParams params = { ff_gpu_planes_of(out, 0), ff_gpu_planes_of(in, 0), .flags = p->flags };
+    const int columns = in.w - p->cut_x, rows = in.h - p->cut_y;
+    PlaceParams params = {
+        .dst   = ff_gpu_byte_planes((GPUShape){ in.format, p->w, p->h }),
+        .src   = ff_gpu_byte_planes(in),
+        .flags = p->flags,
+    };
     int steps[4];
 
     av_image_fill_max_pixsteps(steps, NULL, desc);
@@ -25,31 +29,24 @@ static int run_kernel(const GPUTwin *twin, AVFrame *out, const AVFrame *in, cons
     params.chroma = (Window){ steps[1], to_chroma(p->x, shift_x), to_chroma(p->y, shift_y),
                               AV_CEIL_RSHIFT(rows, shift_y) };
     if (p->cut_x) {
-        params.src.luma.width   = (in->width - p->cut_x) * steps[0];
-        params.src.chroma.width = AV_CEIL_RSHIFT(in->width - p->cut_x, shift_x) * steps[1];
+        params.src.luma.width   = columns * steps[0];
+        params.src.chroma.width = AV_CEIL_RSHIFT(columns, shift_x) * steps[1];
     }
     memcpy(params.background, p->background, sizeof(params.background));
-    return ff_gpu_run_planes(twin->programs[0], in->buf, 1, out->buf, 1, &params.dst,
-                             sizeof(params), TILE_ROWS);
+    ff_gpu_add_pass(passes, &(GPUPass){ "place", 0, GPU_BUFFERS(GPU_INPUT(0), GPU_OUTPUT(0)),
+                                        GPU_PARAMS(params), ff_gpu_grid(params.dst, TILE_ROWS) });
 }
 
-int ff_gpu_place(AVFilterLink *inlink, AVFrame *in, const GPUPlacement *p)
+int ff_gpu_place(AVFilterContext *ctx, AVFrame *in, const GPUPlacement *p)
 {
-    AVFilterContext *ctx = inlink->dst;
-    AVFrame *out         = NULL;
-    int ret;
-
-    if (ctx->is_disabled ||
-        (p->w == in->width && p->h == in->height && !p->x && !p->y && !p->flags))
-        return ff_gpu_send(ctx, in);
-    if ((ret = ff_gpu_upload(inlink, in)) >= 0 &&
-        (ret = ff_gpu_new_frame(ctx, in, p->w, p->h, &out)) >= 0)
-        ret = run_kernel(ctx->priv, out, in, p);
-    av_frame_free(&in);
-    return ff_gpu_send_unless(ret, ctx, out);
+    if (p->w == in->width && p->h == in->height && !p->x && !p->y && !p->flags)
+        return ff_gpu_forward(ctx, in);
+    ff_gpu_add_placement(ff_gpu_redeclare(ctx), ff_gpu_shape_of(in), p);
+    return ff_gpu_render(ctx, &in, 1, p->w, p->h);
 }
 
-int ff_gpu_place_configure(AVFilterLink *outlink)
+int ff_gpu_place_configure(AVFilterContext *ctx, GPUPasses *passes)
 {
-    return ff_gpu_configure(outlink->src, "place", 0);
+    ff_gpu_use_kernel(passes, "place", 0);
+    return 0;
 }

@@ -15,10 +15,13 @@ typedef struct GPUPlacement {
     int background[4]; ///< as in PlaceParams
 } GPUPlacement;
 
-/** Send the placed form of a frame. Takes the frame over, whatever the result. */
-int ff_gpu_place(AVFilterLink *inlink, AVFrame *in, const GPUPlacement *placement);
+/** Declare the pass that places an input of a shape. */
+void ff_gpu_add_placement(GPUPasses *passes, GPUShape in, const GPUPlacement *placement);
 
-/** The config_props of an output that needs nothing else. */
-int ff_gpu_place_configure(AVFilterLink *outlink);
+/** Send the placed form of a frame, for a twin whose placement may change from frame to frame. */
+int ff_gpu_place(AVFilterContext *ctx, AVFrame *in, const GPUPlacement *placement);
+
+/** The configure of such a twin. */
+int ff_gpu_place_configure(AVFilterContext *ctx, GPUPasses *passes);
 
 #endif /* AVFILTER_GPU_PLACE_H */

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "libavutil/avstring.h"
@@ -69,6 +70,18 @@ int ff_gpu_source_set(void *log, GPUSource *source, int index, const char *expre
     return 0;
 }
 
+/** A default stands in C source, where the suffix of 1.0f or 3u is no SI prefix. */
+static void drop_literal_suffix(char *value)
+{
+    char *end;
+    size_t length;
+
+    strtod(value, &end);
+    length = strspn(end, "fFuUlL");
+    if (end != value && !end[length + strspn(end + length, " \t")])
+        *end = 0;
+}
+
 /** Take up what follows the word PARAMETER. @return NULL, or what is wrong with it */
 static const char *declare(void *log, GPUSource *source, const char *rest)
 {
@@ -89,8 +102,10 @@ static const char *declare(void *log, GPUSource *source, const char *rest)
     av_strlcpy(source->parameters[index].name, name, sizeof(name));
     source->parameters[index].is_float = !strcmp(type, "float");
     source->nb_parameters++;
-    return ff_gpu_source_set(log, source, index, value) < 0 ? "the parameter's default is wrong"
-                                                            : NULL;
+    drop_literal_suffix(value);
+    if (ff_gpu_source_set(log, source, index, value) < 0)
+        return "the parameter's default is wrong";
+    return NULL;
 }
 
 /** Each member gets the line of its declaration, in case the compiler dislikes its name. */
@@ -104,7 +119,8 @@ static int write_parameters(void *log, GPUSource *source, const char *text, cons
         if (!av_strstart(text + strspn(text, " \t"), "PARAMETER", &rest) ||
             strspn(rest, IDENTIFIER))
             continue;
-        if ((fault = declare(log, source, rest))) {
+        fault = declare(log, source, rest);
+        if (fault) {
             av_log(log, AV_LOG_ERROR, "%s:%d: %s.\n", label, line, fault);
             return AVERROR(EINVAL);
         }
@@ -144,8 +160,7 @@ int ff_gpu_source_read(void *log, GPUSource *source, const char *path)
     AVBPrint text;
     int ret;
 
-    /* The compilers differ in how they read escapes in #line, and commas separate kernels' names.
-     */
+    /* The compilers differ in how they read escapes in #line. */
     av_strlcpy(label, path + FFMAX((ptrdiff_t)strlen(path) - (ptrdiff_t)sizeof(label) + 1, 0),
                sizeof(label));
     for (char *c = label; *c; c++)
@@ -153,7 +168,8 @@ int ff_gpu_source_read(void *log, GPUSource *source, const char *path)
             *c = '_';
 
     av_bprint_init(&text, 0, AV_BPRINT_SIZE_UNLIMITED);
-    if ((ret = read_text(log, path, &text)) >= 0)
+    ret = read_text(log, path, &text);
+    if (ret >= 0)
         ret = assemble(log, source, text.str, label);
     av_bprint_finalize(&text, NULL);
     return ret;

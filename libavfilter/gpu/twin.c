@@ -34,12 +34,17 @@ double ff_gpu_option_double(const AVFilterContext *ctx, const char *name)
     return value;
 }
 
-const char *ff_gpu_option_string(const AVFilterContext *ctx, const char *name)
+const void *ff_gpu_option_data(const AVFilterContext *ctx, const char *name, enum AVOptionType type)
 {
     const AVOption *option = av_opt_find(ctx->priv, name, NULL, 0, 0);
 
-    av_assert0(option && option->type == AV_OPT_TYPE_STRING);
-    return *(const char **)((uint8_t *)ctx->priv + option->offset);
+    av_assert0(option && option->type == type);
+    return (const uint8_t *)ctx->priv + option->offset;
+}
+
+const char *ff_gpu_option_string(const AVFilterContext *ctx, const char *name)
+{
+    return *(const char *const *)ff_gpu_option_data(ctx, name, AV_OPT_TYPE_STRING);
 }
 
 void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class)
@@ -78,6 +83,12 @@ int ff_gpu_original_filter_frame(AVFilterContext *ctx, AVFrame *frame)
 int ff_gpu_original_request_frame(AVFilterContext *ctx)
 {
     return original_of(ctx)->outputs[0].request_frame(ctx->outputs[0]);
+}
+
+/* FFmpeg fills in what a link leaves unset. */
+int ff_gpu_config_like_input(AVFilterLink *outlink)
+{
+    return 0;
 }
 
 GPUShape ff_gpu_input(const AVFilterContext *ctx)

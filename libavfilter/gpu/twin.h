@@ -17,6 +17,9 @@ int ff_gpu_option_int(const AVFilterContext *ctx, const char *name);
 double ff_gpu_option_double(const AVFilterContext *ctx, const char *name);
 const char *ff_gpu_option_string(const AVFilterContext *ctx, const char *name);
 
+/** Get the address of the value of an option, which must exist and have a type. */
+const void *ff_gpu_option_data(const AVFilterContext *ctx, const char *name, enum AVOptionType type);
+
 /** Find an object that holds more of the original's options, by its class. @return it, or NULL */
 void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class);
 
@@ -24,6 +27,9 @@ void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class);
 int ff_gpu_original_config(AVFilterContext *ctx);
 int ff_gpu_original_filter_frame(AVFilterContext *ctx, AVFrame *frame);
 int ff_gpu_original_request_frame(AVFilterContext *ctx);
+
+/** A config_output for a twin whose output is like its input, and that needs nothing else. */
+int ff_gpu_config_like_input(AVFilterLink *outlink);
 
 /** Get the shape of the first input for which configure declares the passes. */
 GPUShape ff_gpu_input(const AVFilterContext *ctx);

@@ -20,6 +20,8 @@ typedef struct Demand {
 
 static int may_give_hardware(const AVFilterContext *ctx)
 {
+    if (ff_gpu_twin(ctx))
+        return 0;
     if (ff_gpu_has_trait(ctx, GPU_IS_BUFFER_SOURCE))
         return ff_gpu_source_frames(ctx) != NULL;
     return fffilter(ctx->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE;

@@ -9,7 +9,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/csp.h"
 #include "libavutil/pixdesc.h"
-#include "plan.h"
+#include "colour.h"
 
 /** The code values of a component: that for none, and the distance from black to white. */
 typedef struct Levels {
@@ -227,7 +227,8 @@ int ff_gpu_scale_add_colour(const Conversion *conversion)
     SwsGPURecipe recipe;
     int ret;
 
-    if ((ret = get_weights(conversion, 0, &recipe)) < 0)
+    ret = get_weights(conversion, 0, &recipe);
+    if (ret < 0)
         return ret;
     for (int i = from_rgb && to_rgb ? 0 : ALPHA; i < 4 && conversion->dst.c[i].buffer; i++)
         add_separate(conversion, &recipe, i);
@@ -239,7 +240,8 @@ int ff_gpu_scale_add_colour(const Conversion *conversion)
     } else if (!from_rgb) {
         if (!is_gray(conversion->dst_frame))
             add_from_yuv(conversion, &recipe, 1, 3);
-        if ((ret = get_weights(conversion, 1, &recipe)) >= 0)
+        ret = get_weights(conversion, 1, &recipe);
+        if (ret >= 0)
             add_from_yuv(conversion, &recipe, 0, 1);
     }
     return ret;

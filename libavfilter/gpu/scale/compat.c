@@ -73,7 +73,9 @@ int ff_gpu_adjust_dimensions(const AVFilterLink *link, int *w, int *h, int keep_
     int ret     = adjust(link, stretch, *w >= 0 && *h < 0 ? -(double)*h : 1, w, h, 0, 1);
     int other_w = *w, other_h = *h;
 
-    if (ret < 0 || (ret = adjust(link, stretch, 1, w, &other_h, keep_aspect, divisor)) < 0)
+    if (ret >= 0)
+        ret = adjust(link, stretch, 1, w, &other_h, keep_aspect, divisor);
+    if (ret < 0)
         return ret;
     return adjust(link, stretch, divisor, &other_w, h, keep_aspect, divisor);
 }

@@ -1,9 +1,8 @@
-/* Following a recipe of libswscale's to the bit.
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
-#include "plan.h"
+#include "exact.h"
 
 #define WHOLE 4096 ///< the sum of the weights down
 

@@ -1,159 +1,146 @@
-/* scale_gpu's options: those of scale, in the same order.
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <float.h>
-
-#include "libavfilter/scale_eval.h"
+#include "conversion.h"
 #include "options.h"
 
-#define OFFSET(field) offsetof(ScaleGPU, field)
 /* clang-format off */
-#define TEXT(name, help, field, flags) { name, help, OFFSET(field), AV_OPT_TYPE_STRING, { 0 }, 0, 0, flags }
-#define INTEGER(name, help, field, value, least, most, group)                                      \
-    { name, help, OFFSET(field), AV_OPT_TYPE_INT, { .i64 = (value) }, least, most, GPU_FLAGS,      \
-      .unit = (group) }
-#define NAME(name, value, group) GPU_CHOICE(name, NULL, value, GPU_FLAGS, group)
-#define PARAM(n)                                                                                   \
-    { "param" #n, "parameter " #n " of the algorithm", OFFSET(param[n]), AV_OPT_TYPE_DOUBLE,       \
-      { .dbl = DBL_MAX }, -DBL_MAX, DBL_MAX, GPU_FLAGS }
+#define LABEL(name, help, field, count, group)                                                     \
+    { name, help, offsetof(ScaleOptions, field), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, (count) - 1,  \
+      GPU_FLAGS, .unit = (group) }
 
-static const AVOption options[] = {
-    TEXT("w",      "output width",  size.text[SCALE_WIDTH],  GPU_RUNTIME_FLAGS),
-    TEXT("width",  "output width",  size.text[SCALE_WIDTH],  GPU_RUNTIME_FLAGS),
-    TEXT("h",      "output height", size.text[SCALE_HEIGHT], GPU_RUNTIME_FLAGS),
-    TEXT("height", "output height", size.text[SCALE_HEIGHT], GPU_RUNTIME_FLAGS),
-    { "flags", "libswscale's flags, which choose the algorithm", OFFSET(flags), AV_OPT_TYPE_STRING,
-      { .str = "" }, 0, 0, GPU_FLAGS },
-    { "interl", "scale each field by itself", OFFSET(by_fields), AV_OPT_TYPE_BOOL,
-      { .i64 = 0 }, -1, 1, GPU_FLAGS },
-    TEXT("size", "output size", size.both, GPU_FLAGS),
-    TEXT("s",    "output size", size.both, GPU_FLAGS),
+const AVOption ff_gpu_scale_newer_options[] = {
+#if GPU_HOST < 8
+    GPU_CHOICE("bt470bg",  AVCOL_SPC_BT470BG, "color"),
+    GPU_CHOICE("bt2020nc", AVCOL_SPC_BT2020_NCL, "color"),
 
-    INTEGER("in_color_matrix", "the input's matrix", in.matrix, -1, -1, AVCOL_SPC_NB - 1, "color"),
-    INTEGER("out_color_matrix", "the output's matrix", out.matrix,
-            AVCOL_SPC_UNSPECIFIED, 0, AVCOL_SPC_NB - 1, "color"),
-    NAME("auto",      -1, "color"),
-    NAME("bt601",     AVCOL_SPC_BT470BG, "color"),
-    NAME("bt470",     AVCOL_SPC_BT470BG, "color"),
-    NAME("smpte170m", AVCOL_SPC_BT470BG, "color"),
-    NAME("bt470bg",   AVCOL_SPC_BT470BG, "color"),
-    NAME("bt709",     AVCOL_SPC_BT709, "color"),
-    NAME("fcc",       AVCOL_SPC_FCC, "color"),
-    NAME("smpte240m", AVCOL_SPC_SMPTE240M, "color"),
-    NAME("bt2020",    AVCOL_SPC_BT2020_NCL, "color"),
-    NAME("bt2020nc",  AVCOL_SPC_BT2020_NCL, "color"),
+    LABEL("in_primaries",  "the input's primaries",  in.primaries,  AVCOL_PRI_NB, "primaries"),
+    LABEL("out_primaries", "the output's primaries", out.primaries, AVCOL_PRI_NB, "primaries"),
+    GPU_CHOICE("auto",      -1, "primaries"),
+    GPU_CHOICE("bt709",     AVCOL_PRI_BT709, "primaries"),
+    GPU_CHOICE("bt470m",    AVCOL_PRI_BT470M, "primaries"),
+    GPU_CHOICE("bt470bg",   AVCOL_PRI_BT470BG, "primaries"),
+    GPU_CHOICE("smpte170m", AVCOL_PRI_SMPTE170M, "primaries"),
+    GPU_CHOICE("smpte240m", AVCOL_PRI_SMPTE240M, "primaries"),
+    GPU_CHOICE("film",      AVCOL_PRI_FILM, "primaries"),
+    GPU_CHOICE("bt2020",    AVCOL_PRI_BT2020, "primaries"),
+    GPU_CHOICE("smpte428",  AVCOL_PRI_SMPTE428, "primaries"),
+    GPU_CHOICE("smpte431",  AVCOL_PRI_SMPTE431, "primaries"),
+    GPU_CHOICE("smpte432",  AVCOL_PRI_SMPTE432, "primaries"),
+    GPU_CHOICE("jedec-p22", AVCOL_PRI_JEDEC_P22, "primaries"),
+    GPU_CHOICE("ebu3213",   AVCOL_PRI_EBU3213, "primaries"),
 
-    INTEGER("in_range",  "the input's range",  in.range,  0, 0, AVCOL_RANGE_JPEG, "range"),
-    INTEGER("out_range", "the output's range", out.range, 0, 0, AVCOL_RANGE_JPEG, "range"),
-    NAME("auto",    AVCOL_RANGE_UNSPECIFIED, "range"),
-    NAME("unknown", AVCOL_RANGE_UNSPECIFIED, "range"),
-    NAME("full",    AVCOL_RANGE_JPEG, "range"),
-    NAME("limited", AVCOL_RANGE_MPEG, "range"),
-    NAME("jpeg",    AVCOL_RANGE_JPEG, "range"),
-    NAME("mpeg",    AVCOL_RANGE_MPEG, "range"),
-    NAME("tv",      AVCOL_RANGE_MPEG, "range"),
-    NAME("pc",      AVCOL_RANGE_JPEG, "range"),
+    LABEL("in_transfer",  "the input's transfer function",  in.transfer,  AVCOL_TRC_NB, "transfer"),
+    LABEL("out_transfer", "the output's transfer function", out.transfer, AVCOL_TRC_NB, "transfer"),
+    GPU_CHOICE("auto",         -1, "transfer"),
+    GPU_CHOICE("bt709",        AVCOL_TRC_BT709, "transfer"),
+    GPU_CHOICE("bt470m",       AVCOL_TRC_GAMMA22, "transfer"),
+    GPU_CHOICE("gamma22",      AVCOL_TRC_GAMMA22, "transfer"),
+    GPU_CHOICE("bt470bg",      AVCOL_TRC_GAMMA28, "transfer"),
+    GPU_CHOICE("gamma28",      AVCOL_TRC_GAMMA28, "transfer"),
+    GPU_CHOICE("smpte170m",    AVCOL_TRC_SMPTE170M, "transfer"),
+    GPU_CHOICE("smpte240m",    AVCOL_TRC_SMPTE240M, "transfer"),
+    GPU_CHOICE("linear",       AVCOL_TRC_LINEAR, "transfer"),
+    GPU_CHOICE("iec61966-2-1", AVCOL_TRC_IEC61966_2_1, "transfer"),
+    GPU_CHOICE("srgb",         AVCOL_TRC_IEC61966_2_1, "transfer"),
+    GPU_CHOICE("iec61966-2-4", AVCOL_TRC_IEC61966_2_4, "transfer"),
+    GPU_CHOICE("xvycc",        AVCOL_TRC_IEC61966_2_4, "transfer"),
+    GPU_CHOICE("bt1361e",      AVCOL_TRC_BT1361_ECG, "transfer"),
+    GPU_CHOICE("bt2020-10",    AVCOL_TRC_BT2020_10, "transfer"),
+    GPU_CHOICE("bt2020-12",    AVCOL_TRC_BT2020_12, "transfer"),
+    GPU_CHOICE("smpte2084",    AVCOL_TRC_SMPTE2084, "transfer"),
+    GPU_CHOICE("smpte428",     AVCOL_TRC_SMPTE428, "transfer"),
+    GPU_CHOICE("arib-std-b67", AVCOL_TRC_ARIB_STD_B67, "transfer"),
 
-    INTEGER("in_chroma_loc", "where the input's chroma lies", in.chroma_location,
-            0, 0, AVCHROMA_LOC_NB - 1, "chroma_loc"),
-    INTEGER("out_chroma_loc", "where the output's chroma lies", out.chroma_location,
-            0, 0, AVCHROMA_LOC_NB - 1, "chroma_loc"),
-    NAME("auto",       AVCHROMA_LOC_UNSPECIFIED, "chroma_loc"),
-    NAME("unknown",    AVCHROMA_LOC_UNSPECIFIED, "chroma_loc"),
-    NAME("left",       AVCHROMA_LOC_LEFT, "chroma_loc"),
-    NAME("center",     AVCHROMA_LOC_CENTER, "chroma_loc"),
-    NAME("topleft",    AVCHROMA_LOC_TOPLEFT, "chroma_loc"),
-    NAME("top",        AVCHROMA_LOC_TOP, "chroma_loc"),
-    NAME("bottomleft", AVCHROMA_LOC_BOTTOMLEFT, "chroma_loc"),
-    NAME("bottom",     AVCHROMA_LOC_BOTTOM, "chroma_loc"),
-
-    INTEGER("in_primaries", "the input's primaries", in.primaries,
-            -1, -1, AVCOL_PRI_NB - 1, "primaries"),
-    INTEGER("out_primaries", "the output's primaries; a conversion is refused", out.primaries,
-            -1, -1, AVCOL_PRI_NB - 1, "primaries"),
-    NAME("auto",      -1, "primaries"),
-    NAME("bt709",     AVCOL_PRI_BT709, "primaries"),
-    NAME("bt470m",    AVCOL_PRI_BT470M, "primaries"),
-    NAME("bt470bg",   AVCOL_PRI_BT470BG, "primaries"),
-    NAME("smpte170m", AVCOL_PRI_SMPTE170M, "primaries"),
-    NAME("smpte240m", AVCOL_PRI_SMPTE240M, "primaries"),
-    NAME("film",      AVCOL_PRI_FILM, "primaries"),
-    NAME("bt2020",    AVCOL_PRI_BT2020, "primaries"),
-    NAME("smpte428",  AVCOL_PRI_SMPTE428, "primaries"),
-    NAME("smpte431",  AVCOL_PRI_SMPTE431, "primaries"),
-    NAME("smpte432",  AVCOL_PRI_SMPTE432, "primaries"),
-    NAME("jedec-p22", AVCOL_PRI_JEDEC_P22, "primaries"),
-    NAME("ebu3213",   AVCOL_PRI_EBU3213, "primaries"),
-
-    INTEGER("in_transfer", "the input's transfer function", in.transfer,
-            -1, -1, AVCOL_TRC_NB - 1, "transfer"),
-    INTEGER("out_transfer", "the output's transfer function; a conversion is refused", out.transfer,
-            -1, -1, AVCOL_TRC_NB - 1, "transfer"),
-    NAME("auto",         -1, "transfer"),
-    NAME("bt709",        AVCOL_TRC_BT709, "transfer"),
-    NAME("bt470m",       AVCOL_TRC_GAMMA22, "transfer"),
-    NAME("gamma22",      AVCOL_TRC_GAMMA22, "transfer"),
-    NAME("bt470bg",      AVCOL_TRC_GAMMA28, "transfer"),
-    NAME("gamma28",      AVCOL_TRC_GAMMA28, "transfer"),
-    NAME("smpte170m",    AVCOL_TRC_SMPTE170M, "transfer"),
-    NAME("smpte240m",    AVCOL_TRC_SMPTE240M, "transfer"),
-    NAME("linear",       AVCOL_TRC_LINEAR, "transfer"),
-    NAME("iec61966-2-1", AVCOL_TRC_IEC61966_2_1, "transfer"),
-    NAME("srgb",         AVCOL_TRC_IEC61966_2_1, "transfer"),
-    NAME("iec61966-2-4", AVCOL_TRC_IEC61966_2_4, "transfer"),
-    NAME("xvycc",        AVCOL_TRC_IEC61966_2_4, "transfer"),
-    NAME("bt1361e",      AVCOL_TRC_BT1361_ECG, "transfer"),
-    NAME("bt2020-10",    AVCOL_TRC_BT2020_10, "transfer"),
-    NAME("bt2020-12",    AVCOL_TRC_BT2020_12, "transfer"),
-    NAME("smpte2084",    AVCOL_TRC_SMPTE2084, "transfer"),
-    NAME("smpte428",     AVCOL_TRC_SMPTE428, "transfer"),
-    NAME("arib-std-b67", AVCOL_TRC_ARIB_STD_B67, "transfer"),
-
-    INTEGER("in_v_chr_pos",  "input chroma's row, in 256ths",     in.chroma_y,  -513, -513, 512, NULL),
-    INTEGER("in_h_chr_pos",  "input chroma's column, in 256ths",  in.chroma_x,  -513, -513, 512, NULL),
-    INTEGER("out_v_chr_pos", "output chroma's row, in 256ths",    out.chroma_y, -513, -513, 512, NULL),
-    INTEGER("out_h_chr_pos", "output chroma's column, in 256ths", out.chroma_x, -513, -513, 512, NULL),
-
-    INTEGER("force_original_aspect_ratio", "change the size so that the picture keeps its shape",
-            size.keep_aspect, 0, 0, SCALE_FORCE_OAR_NB - 1, "force_oar"),
-    NAME("disable",  SCALE_FORCE_OAR_DISABLE, "force_oar"),
-    NAME("decrease", SCALE_FORCE_OAR_DECREASE, "force_oar"),
-    NAME("increase", SCALE_FORCE_OAR_INCREASE, "force_oar"),
-    INTEGER("force_divisible_by", "make that size a multiple of this", size.divisor, 1, 1, 256, NULL),
-    { "reset_sar", "make the pixels square", OFFSET(size.reset_sar), AV_OPT_TYPE_BOOL,
+    { "reset_sar", "make the pixels square", offsetof(ScaleOptions, reset_sar), AV_OPT_TYPE_BOOL,
       { .i64 = 0 }, 0, 1, GPU_FLAGS },
-    PARAM(0),
-    PARAM(1),
-    INTEGER("eval", "when to evaluate the size", size.every_frame, 0, 0, 1, "eval"),
-    GPU_CHOICE("init",  "once",            0, GPU_FLAGS, "eval"),
-    GPU_CHOICE("frame", "for every frame", 1, GPU_FLAGS, "eval"),
-    GPU_OPTIONS_END
+#endif
+    { NULL }
 };
 /* clang-format on */
 
-static void *next_child(void *object, void *previous)
+static int check_labels(AVFilterContext *ctx, const ScaleLabels *labels, int is_output)
 {
-    ScaleGPU *s = object;
-    return !previous ? (void *)s->sws : previous == s->sws ? &s->sync : NULL;
+    const char *option = NULL;
+
+    if (labels->matrix >= 0 && !sws_test_colorspace(labels->matrix, is_output))
+        option = "color_matrix";
+    else if (labels->primaries >= 0 && !sws_test_primaries(labels->primaries, is_output))
+        option = "primaries";
+    else if (labels->transfer >= 0 && !sws_test_transfer(labels->transfer, is_output))
+        option = "transfer";
+    if (!option)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "That value of %s_%s is not supported.\n", is_output ? "out" : "in",
+           option);
+    return AVERROR(EINVAL);
 }
 
-static const AVClass *next_child_class(void **state)
+/** @param name of the algorithm as an FFmpeg that has the option scaler spells it */
+static int uses_algorithm(SwsContext *sws, int flag, const char *name)
 {
-    const AVClass *class = !*state                     ? sws_get_class()
-                           : *state == sws_get_class() ? &ff_framesync_class
-                                                       : NULL;
+    const AVOption *choice = av_opt_find(sws, name, "sws_scaler", 0, 0);
+    const int64_t luma     = ff_gpu_sws_option(sws, "scaler");
+    const int64_t chroma   = ff_gpu_sws_option(sws, "scaler_sub");
 
-    if (class)
-        *state = (void *)class;
-    return class;
+    if (!luma && ff_gpu_sws_option(sws, "sws_flags") & flag)
+        return 1;
+    return choice && (luma == choice->default_val.i64 || chroma == choice->default_val.i64);
 }
 
-const AVClass ff_gpu_scale_class = {
-    .class_name          = "scale_gpu",
-    .item_name           = av_default_item_name,
-    .option              = options,
-    .version             = LIBAVUTIL_VERSION_INT,
-    .category            = AV_CLASS_CATEGORY_FILTER,
-    .child_next          = next_child,
-    .child_class_iterate = next_child_class,
-};
+/** On these values libswscale aborts, or overflows. */
+static int check_parameter(AVFilterContext *ctx, SwsContext *sws)
+{
+    const char *rule = NULL;
+    double value     = SWS_PARAM_DEFAULT;
+
+    av_opt_get_double(sws, "param0", 0, &value);
+    if (value == SWS_PARAM_DEFAULT)
+        return 0;
+    if (uses_algorithm(sws, SWS_LANCZOS, "lanczos") && !(value > 0 && value <= 25))
+        rule = "lanczos, param0 must be above 0 and at most 25";
+    else if (uses_algorithm(sws, SWS_GAUSS, "gaussian") && !(value >= 0))
+        rule = "gauss, param0 must be at least 0";
+    if (!rule)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "For %s, not %g.\n", rule, value);
+    return AVERROR(EINVAL);
+}
+
+/** FFmpeg 7.1's scale hands these to libswscale only when it converts. */
+static void copy_chroma_positions(const AVFilterContext *ctx, SwsContext *sws)
+{
+    av_opt_set_int(sws, "src_h_chr_pos", ff_gpu_option_int(ctx, "in_h_chr_pos"), 0);
+    av_opt_set_int(sws, "src_v_chr_pos", ff_gpu_option_int(ctx, "in_v_chr_pos"), 0);
+    av_opt_set_int(sws, "dst_h_chr_pos", ff_gpu_option_int(ctx, "out_h_chr_pos"), 0);
+    av_opt_set_int(sws, "dst_v_chr_pos", ff_gpu_option_int(ctx, "out_v_chr_pos"), 0);
+}
+
+int ff_gpu_scale_read_options(AVFilterContext *ctx, ScaleOptions *options)
+{
+    int ret;
+
+    options->in = (ScaleLabels){
+        .matrix          = ff_gpu_option_int(ctx, "in_color_matrix"),
+        .range           = ff_gpu_option_int(ctx, "in_range"),
+        .chroma_location = ff_gpu_option_int(ctx, "in_chroma_loc"),
+        .primaries       = ff_gpu_option_int(ctx, "in_primaries"),
+        .transfer        = ff_gpu_option_int(ctx, "in_transfer"),
+    };
+    options->out = (ScaleLabels){
+        .matrix          = ff_gpu_option_int(ctx, "out_color_matrix"),
+        .range           = ff_gpu_option_int(ctx, "out_range"),
+        .chroma_location = ff_gpu_option_int(ctx, "out_chroma_loc"),
+        .primaries       = ff_gpu_option_int(ctx, "out_primaries"),
+        .transfer        = ff_gpu_option_int(ctx, "out_transfer"),
+    };
+    options->by_fields = ff_gpu_option_int(ctx, "interl");
+    options->sws       = ff_gpu_option_child(ctx, sws_get_class());
+    copy_chroma_positions(ctx, options->sws);
+
+    ret = check_labels(ctx, &options->in, 0);
+    if (ret >= 0)
+        ret = check_labels(ctx, &options->out, 1);
+    if (ret >= 0)
+        ret = check_parameter(ctx, options->sws);
+    return ret;
+}

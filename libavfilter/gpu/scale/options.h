@@ -1,34 +1,28 @@
-/* scale_gpu's private context.
+/* What scale_gpu makes of scale's options, beyond the size.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_SCALE_OPTIONS_H
 #define AVFILTER_GPU_SCALE_OPTIONS_H
 
-#include "libavfilter/framesync.h"
-#include "plan.h"
-#include "size.h"
+#include "libavfilter/gpu/twin.h"
 
-/** The labels that options give to one side of the conversion. */
+/** The labels that options give to one side of the conversion. Below 0, a label is left alone. */
 typedef struct ScaleLabels {
     int matrix, range, chroma_location, primaries, transfer;
-    int chroma_x, chroma_y;
 } ScaleLabels;
 
-typedef struct ScaleGPU {
-    GPUTwin twin;
-    ScaleSize size;
-    char *flags;
-    int by_fields; ///< -1 if each frame's flag decides
+/** Comes first in the filter's context. */
+typedef struct ScaleOptions {
     ScaleLabels in, out;
-    double param[2];
+    int by_fields;   ///< -1 if each frame's flag decides
+    int reset_sar;   ///< only holds the option's value, in FFmpeg 7.1
+    SwsContext *sws; ///< the original's, which only holds options
+} ScaleOptions;
 
-    /* These two only hold their options, as children. */
-    SwsContext *sws;
-    FFFrameSync sync;
+/** The options of FFmpeg 9.0's scale that this series lacks. */
+extern const AVOption ff_gpu_scale_newer_options[];
 
-    ScalePlan plans[2]; ///< for whole frames and for fields, which may alternate
-} ScaleGPU;
-
-extern const AVClass ff_gpu_scale_class;
+/** Read and check the options of an initialised filter. */
+int ff_gpu_scale_read_options(AVFilterContext *ctx, ScaleOptions *options);
 
 #endif /* AVFILTER_GPU_SCALE_OPTIONS_H */

@@ -3,13 +3,9 @@
 #include <string.h>
 
 #include "libavutil/pixdesc.h"
+#include "colour.h"
+#include "exact.h"
 #include "plan.h"
-
-int64_t ff_gpu_sws_option(const SwsContext *sws, const char *name)
-{
-    int64_t value;
-    return av_opt_get_int((void *)sws, name, 0, &value) < 0 ? 0 : value;
-}
 
 int ff_gpu_scale_supports(enum AVPixelFormat format)
 {
@@ -38,12 +34,12 @@ static Plane field_of(Plane plane, int field)
     return plane;
 }
 
-static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field)
+static Picture describe(const AVFrame *frame, int buffer, int field)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
     const int wide                 = ff_gpu_log2_bytes(frame->format);
     Picture picture                = { 0 };
-    const Planes planes            = ff_gpu_planes(frame);
+    const Planes planes            = ff_gpu_planes(ff_gpu_shape_of(frame));
 
     for (int i = 0; i < desc->nb_components; i++) {
         const AVComponentDescriptor *comp = &desc->comp[i];
@@ -63,7 +59,7 @@ static Picture describe(const AVFrame *frame, enum ScaleBuffer buffer, int field
 static void add_interleaving(const Conversion *conversion, const Picture *dst, int field)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(conversion->dst_frame->format);
-    const Planes planes            = ff_gpu_planes(conversion->dst_frame);
+    const Planes planes            = ff_gpu_planes(ff_gpu_shape_of(conversion->dst_frame));
 
     for (int plane = 0; plane < planes.count; plane++) {
         Component parts[4], sources[4];
@@ -90,7 +86,8 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
     int ret;
 
     conversion->field = FFMAX(field, 0);
-    if ((ret = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, &recipe)) < 0)
+    ret               = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, &recipe);
+    if (ret < 0)
         return ret;
     if (recipe.maps_colours) {
         av_log(
@@ -156,38 +153,68 @@ static FrameKind kind_of(const AVFrame *f)
                         f->color_trc };
 }
 
+/** @param sws a copy of the options, which is spoiled */
+static int add_steps(AVFilterContext *ctx, ScaleSteps *steps, SwsContext *sws, const AVFrame *dst,
+                     const AVFrame *src)
+{
+    const int64_t flags   = ff_gpu_sws_option(sws, "sws_flags");
+    Conversion conversion = { .steps = steps, .sws = sws, .src_frame = src, .dst_frame = dst };
+    int ret;
+
+    /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
+    if (flags & SWS_FAST_BILINEAR)
+        av_opt_set_int(sws, "sws_flags", flags ^ (SWS_FAST_BILINEAR | SWS_BILINEAR), 0);
+    if (!(src->flags & AV_FRAME_FLAG_INTERLACED))
+        return add_conversion(ctx, &conversion, -1);
+
+    if (FFMIN(src->height, dst->height) < 2) {
+        av_log(ctx, AV_LOG_ERROR, "Scaling by fields (interl) needs at least two rows.\n");
+        return AVERROR(EINVAL);
+    }
+    ret = add_conversion(ctx, &conversion, 0);
+    if (ret < 0)
+        return ret;
+    return add_conversion(ctx, &conversion, 1);
+}
+
+static int declare_passes(AVFilterContext *ctx, GPUPasses *passes, const SwsContext *options,
+                          const AVFrame *dst, const AVFrame *src)
+{
+    ScaleSteps steps = { ctx, passes };
+    SwsContext *sws  = sws_alloc_context();
+    int ret;
+
+    if (!sws)
+        return AVERROR(ENOMEM);
+    ff_gpu_passes_clear(passes);
+    ret = av_opt_copy(sws, options);
+    if (ret >= 0)
+        ret = add_steps(ctx, &steps, sws, dst, src);
+    sws_free_context(&sws);
+    ff_gpu_passes_fail(passes, ret);
+    return ff_gpu_steps_finish(&steps);
+}
+
 int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *options,
                       const AVFrame *dst, const AVFrame *src)
 {
     const FrameKind from = kind_of(src), to = kind_of(dst);
-    Conversion conversion = { .steps = &plan->steps, .src_frame = src, .dst_frame = dst };
-    const int64_t flags   = ff_gpu_sws_option(options, "sws_flags");
     int ret;
 
-    if (plan->steps.table && !memcmp(&from, &plan->src, sizeof(from)) &&
+    if (plan->is_valid && !memcmp(&from, &plan->src, sizeof(from)) &&
         !memcmp(&to, &plan->dst, sizeof(to)))
         return 0;
-    if ((ret = check_options(ctx, options, dst, src)) < 0)
+    ret = check_options(ctx, options, dst, src);
+    if (ret < 0)
         return ret;
-    if (from.interlaced && FFMIN(from.height, to.height) < 2) {
-        av_log(ctx, AV_LOG_ERROR, "Scaling by fields (interl) needs at least two rows.\n");
-        return AVERROR(EINVAL);
-    }
-    if (!(conversion.sws = sws_alloc_context()))
+    if (!plan->passes)
+        plan->passes = ff_gpu_new_passes(ctx);
+    if (!plan->passes)
         return AVERROR(ENOMEM);
 
-    ff_gpu_steps_reset(&plan->steps);
-    plan->steps.twin = ctx->priv;
-    plan->src        = from;
-    plan->dst        = to;
-
-    ret = av_opt_copy(conversion.sws, options);
-    /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
-    if (flags & SWS_FAST_BILINEAR)
-        av_opt_set_int(conversion.sws, "sws_flags", flags ^ (SWS_FAST_BILINEAR | SWS_BILINEAR), 0);
-    for (int field = from.interlaced ? 0 : -1; field < (from.interlaced ? 2 : 0) && ret >= 0;
-         field++)
-        ret = add_conversion(ctx, &conversion, field);
-    sws_free_context(&conversion.sws);
-    return ret < 0 ? ret : ff_gpu_steps_finish(&plan->steps);
+    ret            = declare_passes(ctx, plan->passes, options, dst, src);
+    plan->src      = from;
+    plan->dst      = to;
+    plan->is_valid = ret >= 0;
+    return ret;
 }

@@ -3,9 +3,7 @@
 #include <math.h>
 
 #include "libavfilter/scale_eval.h"
-#include "libavutil/avstring.h"
 #include "libavutil/mem.h"
-#include "libavutil/parseutils.h"
 #include "libavutil/pixdesc.h"
 #include "size.h"
 
@@ -62,39 +60,34 @@ static int parse(AVFilterContext *ctx, ScaleSize *size, int axis)
 
 int ff_gpu_size_init(AVFilterContext *ctx, ScaleSize *size)
 {
-    /* A lone first argument is a size, as in scale_gpu=hd720. */
-    const char *both = size->text[0] && !size->text[1] ? size->text[0] : size->both;
-    int given[2], ret = 0;
+    int ret = 0;
 
-    if (size->both && (size->text[0] || size->text[1])) {
-        av_log(ctx, AV_LOG_ERROR, "Give either size, or width and height.\n");
-        return AVERROR(EINVAL);
-    }
-    if (both && (ret = av_parse_video_size(&given[0], &given[1], both)) < 0) {
-        av_log(ctx, AV_LOG_ERROR, "'%s' is not a size.\n", both);
-        return ret;
-    }
+    size->keep_aspect = ff_gpu_option_int(ctx, "force_original_aspect_ratio");
+    size->divisor     = ff_gpu_option_int(ctx, "force_divisible_by");
+    size->reset_sar   = ff_gpu_option_int(ctx, "reset_sar");
+    size->every_frame = ff_gpu_option_int(ctx, "eval");
     for (int axis = 0; axis < 2 && ret >= 0; axis++) {
-        if (both || !size->text[axis]) {
-            av_free(size->text[axis]);
-            size->text[axis] = both ? av_asprintf("%d", given[axis]) : av_strdup(names[IW + axis]);
-        }
-        ret = size->text[axis] ? parse(ctx, size, axis) : AVERROR(ENOMEM);
+        size->text[axis] = av_strdup(ff_gpu_option_string(ctx, AXIS_NAME(axis)));
+        if (!size->text[axis])
+            return AVERROR(ENOMEM);
+        ret = parse(ctx, size, axis);
     }
     return ret;
 }
 
 void ff_gpu_size_uninit(ScaleSize *size)
 {
-    av_expr_free(size->expression[0]);
-    av_expr_free(size->expression[1]);
+    for (int axis = 0; axis < 2; axis++) {
+        av_expr_free(size->expression[axis]);
+        av_freep(&size->text[axis]);
+    }
 }
 
 static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, double *v)
 {
     const AVFilterLink *in         = ctx->inputs[0];
-    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(ff_gpu_format(ctx));
-    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(ff_gpu_output_format(ctx));
+    const AVPixFmtDescriptor *from = av_pix_fmt_desc_get(in->format);
+    const AVPixFmtDescriptor *to   = av_pix_fmt_desc_get(ctx->outputs[0]->format);
 
     v[IW] = v[IN_W] = in->w;
     v[IH] = v[IN_H] = in->h;
@@ -111,11 +104,11 @@ static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, dou
     v[T]     = size->time;
 }
 
-int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *shape)
+int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *link_size)
 {
     AVFilterLink *in       = ctx->inputs[0];
     double v[NB_VARIABLES] = { 0 };
-    GPULinkShape result    = { .sample_aspect_ratio = in->sample_aspect_ratio };
+    GPULinkSize result    = { .sample_aspect_ratio = in->sample_aspect_ratio };
     int ret;
 
     /* The width may depend on the height, so it gets a second turn. */
@@ -132,16 +125,20 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *sh
         }
         v[OW + axis] = v[OUT_W + axis] = x != 0 ? x : v[IW + axis];
     }
-    result.w = size->value[SCALE_WIDTH] = (int)v[OW];
-    result.h = size->value[SCALE_HEIGHT] = (int)v[OH];
+    size->value[SCALE_WIDTH]  = (int)v[OW];
+    size->value[SCALE_HEIGHT] = (int)v[OH];
+    result.w = size->value[SCALE_WIDTH];
+    result.h = size->value[SCALE_HEIGHT];
 
-    if ((ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect,
-                                          size->divisor, size->reset_sar ? v[SAR] : 1)) < 0) {
+    ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect, size->divisor,
+                                     size->reset_sar ? v[SAR] : 1);
+    if (ret < 0) {
         av_log(ctx, AV_LOG_ERROR, "Cannot make a size of %dx%d.\n", result.w, result.h);
         return ret;
     }
-    if ((ret = av_gpu_frame_check_size(((const GPUTwin *)ctx->priv)->gpu, ff_gpu_output_format(ctx),
-                                       result.w, result.h, ctx)) < 0)
+    ret = av_gpu_frame_check_size(ff_gpu_device(ctx), ctx->outputs[0]->format,
+                                       result.w, result.h, ctx);
+    if (ret < 0)
         return ret;
 
     if (size->reset_sar)
@@ -150,12 +147,12 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *sh
         result.sample_aspect_ratio =
             av_mul_q(av_div_q(av_make_q(in->w, in->h), av_make_q(result.w, result.h)),
                      in->sample_aspect_ratio);
-    *shape = result;
+    *link_size = result;
     return 0;
 }
 
 int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis axis,
-                        const char *text, GPULinkShape *shape)
+                        const char *text, GPULinkSize *link_size)
 {
     ScaleSize other = *size;
     int ret;
@@ -164,7 +161,9 @@ int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis ax
     other.frozen[axis]     = 0;
     other.text[axis]       = av_strdup(text ? text : "");
     ret                    = other.text[axis] ? parse(ctx, &other, axis) : AVERROR(ENOMEM);
-    if (ret >= 0 && (ret = ff_gpu_size_evaluate(ctx, &other, shape)) >= 0)
+    if (ret >= 0)
+        ret = ff_gpu_size_evaluate(ctx, &other, link_size);
+    if (ret >= 0)
         FFSWAP(ScaleSize, *size, other);
     av_expr_free(other.expression[axis]);
     av_free(other.text[axis]);
@@ -172,11 +171,11 @@ int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis ax
 }
 
 int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
-                       GPULinkShape *shape)
+                       GPULinkSize *link_size)
 {
     AVFilterLink *in = ctx->inputs[0];
     const int changed =
-        frame->width != in->w || frame->height != in->h || frame->format != ff_gpu_format(ctx) ||
+        frame->width != in->w || frame->height != in->h || frame->format != in->format ||
         frame->colorspace != in->colorspace || frame->color_range != in->color_range ||
         frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
         frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
@@ -189,9 +188,9 @@ int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *fra
     size->time = frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * av_q2d(in->time_base);
     in->w      = frame->width;
     in->h      = frame->height;
-    ((GPUTwin *)ctx->priv)->formats[0] = frame->format;
+    in->format = frame->format;
     in->colorspace                     = frame->colorspace;
     in->color_range                    = frame->color_range;
     in->sample_aspect_ratio            = frame->sample_aspect_ratio;
-    return ff_gpu_size_evaluate(ctx, size, shape);
+    return ff_gpu_size_evaluate(ctx, size, link_size);
 }

@@ -13,9 +13,7 @@ enum ScaleAxis {
 };
 
 typedef struct ScaleSize {
-    /* Options. */
     char *text[2]; ///< by enum ScaleAxis
-    char *both;
     int keep_aspect;
     int divisor;
     int reset_sar;
@@ -27,18 +25,19 @@ typedef struct ScaleSize {
     double frame_number, time;
 } ScaleSize;
 
+/** Read the options, which the original has checked and completed. */
 int ff_gpu_size_init(AVFilterContext *ctx, ScaleSize *size);
 void ff_gpu_size_uninit(ScaleSize *size);
 
-/** Evaluate for the present state of the input link. Sets shape only on success. */
-int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkShape *shape);
+/** Evaluate for the present state of the input link. Sets link_size only on success. */
+int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *link_size);
 
 /** Replace an expression and evaluate. Changes nothing if that fails. */
 int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis axis,
-                        const char *text, GPULinkShape *shape);
+                        const char *text, GPULinkSize *link_size);
 
 /** Make the input link describe a frame, and evaluate again if the options ask for that. */
 int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
-                       GPULinkShape *shape);
+                       GPULinkSize *link_size);
 
 #endif /* AVFILTER_GPU_SCALE_SIZE_H */

@@ -8,17 +8,30 @@
 /** Bounds a workgroup's loops. After 65,535 turns lavapipe ends them, and does not say so. */
 #define MAX_TILE_WORK 480000
 
-/** In the order of SCALE_KERNELS. */
+/** Of a step, besides its output. */
+#define MAX_INPUTS 4
+
 enum Kernel {
     RESAMPLE,
     EXTRACT,
     INTERLEAVE,
     MIX,
+    NB_KERNELS,
+};
+
+static const struct {
+    const char *name;
+    int nb_inputs;
+} kernels[NB_KERNELS] = {
+    [RESAMPLE]   = { "resample", 2 },
+    [EXTRACT]    = { "extract", 2 },
+    [INTERLEAVE] = { "interleave", 4 },
+    [MIX]        = { "mix", 3 },
 };
 
 typedef struct Step {
     enum Kernel kernel;
-    int inputs[AV_GPU_MAX_INPUTS], output; ///< as in Component.buffer
+    int inputs[MAX_INPUTS], output; ///< as in Component.buffer
     int groups_x, groups_y;
     size_t params_size;
     int nb_parts; ///< of a resampling
@@ -30,7 +43,8 @@ typedef struct Step {
 
 static void fail(ScaleSteps *s, int error)
 {
-    s->error = s->error ? s->error : error;
+    if (!s->error)
+        s->error = error;
 }
 
 static void add_step(ScaleSteps *s, Step step, Component dst, const void *params, size_t size)
@@ -66,22 +80,14 @@ static int32_t *add_words(ScaleSteps *s, int64_t count, int *quad)
 
 Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth)
 {
-    const Component scratch = {
-        .buffer = SCALE_FIRST_SCRATCH + s->nb_scratch,
-        .plane  = { 0, FFALIGN(width << (depth > 8), 64) / 4, width, height },
+    const int row_bytes = FFALIGN(width << (depth > 8), 64);
+
+    return (Component){
+        .buffer = ff_gpu_add_scratch(s->passes, (int64_t)row_bytes * FFMAX(height, 1)),
+        .plane  = { 0, row_bytes / 4, width, height },
         .depth  = depth,
         .step   = 1,
     };
-    AVBufferRef *buffer = NULL;
-
-    if (!s->error)
-        fail(s, ff_gpu_new_buffer(s->twin, NULL,
-                                  (size_t)4 * scratch.plane.stride * FFMAX(height, 1), &buffer));
-    if (buffer && av_dynarray_add_nofree(&s->scratch, &s->nb_scratch, buffer) < 0) {
-        av_buffer_unref(&buffer);
-        fail(s, AVERROR(ENOMEM));
-    }
-    return scratch;
 }
 
 Component ff_gpu_steps_plain(ScaleSteps *s, Component src)
@@ -213,7 +219,7 @@ static void check_weights(ScaleSteps *s, const SwsGPUAxis *down)
 {
     for (int y = 0; down->weights && down->taps == 1 && y < down->size && !s->error; y++) {
         if (down->weights[y] != 1 << 12) {
-            av_log(s->twin->gpu, AV_LOG_ERROR,
+            av_log(s->log, AV_LOG_ERROR,
                    "The scaling weights vanish: param0 or param1 is too extreme.\n");
             fail(s, AVERROR(EINVAL));
         }
@@ -228,7 +234,7 @@ static void check_steepness(ScaleSteps *s, const ResamplePart *p)
 
     if (s->error || rows <= limit)
         return;
-    av_log(s->twin->gpu, AV_LOG_ERROR,
+    av_log(s->log, AV_LOG_ERROR,
            "Scaling %d rows to %d is too steep: the limit is %d for every %d.\n", p->src.height,
            p->dst.height, limit, RESAMPLE_ROWS);
     fail(s, AVERROR(ERANGE));
@@ -309,44 +315,42 @@ void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
     add_step(s, step, (Component){ SCALE_DESTINATION, plane }, &params, sizeof(params));
 }
 
+static void declare_step(GPUPasses *passes, const Step *step, int table)
+{
+    const int nb_inputs         = kernels[step->kernel].nb_inputs;
+    int buffers[MAX_INPUTS + 2] = { 0 };
+
+    for (int i = 0; i < nb_inputs; i++)
+        buffers[i] = step->inputs[i] == SCALE_ABSENT ? table : step->inputs[i];
+    buffers[nb_inputs] = step->output;
+    ff_gpu_add_pass(passes, &(GPUPass){
+                                .kernel      = kernels[step->kernel].name,
+                                .buffers     = buffers,
+                                .params      = &step->params,
+                                .params_size = step->params_size,
+                                .grid        = { step->groups_x, step->groups_y },
+                            });
+}
+
 int ff_gpu_steps_finish(ScaleSteps *s)
 {
     int unused;
 
-    if (add_words(s, 4, &unused) && !s->error) /* a buffer cannot be empty */
-        fail(s, ff_gpu_new_buffer(s->twin, s->words, s->nb_words * sizeof(*s->words), &s->table));
-    av_freep(&s->words);
-    s->nb_words = 0;
-    return s->error;
-}
+    add_words(s, 4, &unused); /* a buffer cannot be empty */
+    if (!s->error) {
+        const int table = ff_gpu_add_table(s->passes, s->words, s->nb_words * sizeof(*s->words));
 
-int ff_gpu_steps_run(const ScaleSteps *s, AVFrame *dst, const AVFrame *src)
-{
-    AVBufferRef *const fixed[] = { s->table, src->buf[0], dst->buf[0] };
-    int ret                    = 0;
-
-    for (const Step *step = s->steps; step < s->steps + s->nb_steps && ret >= 0; step++) {
-        AVBufferRef *buffers[AV_GPU_MAX_INPUTS + 1];
-
-        for (int i = 0; i <= AV_GPU_MAX_INPUTS; i++) {
-            const int id = i < AV_GPU_MAX_INPUTS ? step->inputs[i] : step->output;
-            buffers[i] =
-                id < SCALE_FIRST_SCRATCH ? fixed[id] : s->scratch[id - SCALE_FIRST_SCRATCH];
-        }
-        ret = av_gpu_run(s->twin->programs[step->kernel], buffers, AV_GPU_MAX_INPUTS,
-                         &buffers[AV_GPU_MAX_INPUTS], 1, &step->params, step->params_size,
-                         step->groups_x, step->groups_y);
+        for (int i = 0; i < s->nb_steps; i++)
+            declare_step(s->passes, &s->steps[i], table);
     }
-    return ret;
+    av_freep(&s->words);
+    av_freep(&s->steps);
+    ff_gpu_passes_fail(s->passes, s->error);
+    return ff_gpu_passes_ready(s->passes);
 }
 
-void ff_gpu_steps_reset(ScaleSteps *s)
+void ff_gpu_steps_use_kernels(GPUPasses *passes)
 {
-    for (int i = 0; i < s->nb_scratch; i++)
-        av_buffer_unref(&s->scratch[i]);
-    av_buffer_unref(&s->table);
-    av_free(s->scratch);
-    av_free(s->steps);
-    av_free(s->words);
-    *s = (ScaleSteps){ 0 };
+    for (int i = 0; i < NB_KERNELS; i++)
+        ff_gpu_use_kernel(passes, kernels[i].name, 0);
 }

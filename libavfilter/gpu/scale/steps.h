@@ -1,5 +1,5 @@
-/* A list of kernel runs that converts frames, with the table and scratch planes that they use.
- * Adding a step never fails by itself: the first error is kept, and returned at the end.
+/* Building the passes that convert frames, and the one table that they share. Steps become passes
+ * when the table is complete. Adding one never fails by itself: the first error is kept.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_SCALE_STEPS_H
@@ -9,19 +9,14 @@
 #include "libavfilter/gpu/twin.h"
 #include "libswscale/gpu_recipe.h"
 
-/** For ff_gpu_configure(). Every conversion is made of these, so none compiles anything later. */
-#define SCALE_KERNELS "resample,extract,interleave,mix"
-
-enum ScaleBuffer {
-    SCALE_ABSENT, ///< as an input of a step, this means the table
-    SCALE_SOURCE,
-    SCALE_DESTINATION,
-    SCALE_FIRST_SCRATCH,
-};
+/* The buffers of components, besides scratch planes. */
+#define SCALE_ABSENT      0 ///< as an input of a step, this means the table
+#define SCALE_SOURCE      GPU_INPUT(0)
+#define SCALE_DESTINATION GPU_OUTPUT(0)
 
 /** Where the samples of one component lie. */
 typedef struct Component {
-    int buffer;  ///< an enum ScaleBuffer, or a later scratch plane
+    int buffer;  ///< as a pass names it
     Plane plane; ///< its width counts this component's samples
     int depth;
     int first, step, shift; ///< as in ExtractParams
@@ -39,16 +34,15 @@ typedef struct Rounding {
     int no_undershoot;
 } Rounding;
 
+/** Starts as zeros, but for the first two members. */
 typedef struct ScaleSteps {
-    const GPUTwin *twin;
+    void *log;
+    GPUPasses *passes;
     int error;
     struct Step *steps;
     int nb_steps;
-    AVBufferRef **scratch;
-    int nb_scratch;
-    int32_t *words; ///< the table, until it is uploaded
+    int32_t *words; ///< the table
     int nb_words;
-    AVBufferRef *table;
 } ScaleSteps;
 
 static inline int is_plain(const Component *c)
@@ -89,12 +83,10 @@ void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component
 void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
                              const Component *src, int nb_parts);
 
-/** Upload the table. @return the first error since the list was empty */
+/** Declare the table and the passes, and free the steps. @return the first error */
 int ff_gpu_steps_finish(ScaleSteps *s);
 
-int ff_gpu_steps_run(const ScaleSteps *s, AVFrame *dst, const AVFrame *src);
-
-/** Empty the list. */
-void ff_gpu_steps_reset(ScaleSteps *s);
+/** Ask for the kernels of which every conversion is made, so that none is built later. */
+void ff_gpu_steps_use_kernels(GPUPasses *passes);
 
 #endif /* AVFILTER_GPU_SCALE_STEPS_H */

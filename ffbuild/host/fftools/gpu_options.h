@@ -1,0 +1,19 @@
+/* What the ffmpeg program tells the twins of a graph. Included in FFmpeg's fftools/ffmpeg_filter.c.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavfilter/gpu.h"
+
+/** rawvideo names no formats, as if it took hardware frames too. */
+static void gpu_note_encoder(OutputFilterPriv *ofp, const AVCodec *encoder)
+{
+    ofp->gpu_wants_software = encoder && encoder->id == AV_CODEC_ID_RAWVIDEO;
+}
+
+/** Call this before the graph is configured. */
+static void gpu_prepare_graph(const FilterGraph *fg, AVFilterGraph *graph)
+{
+    avfilter_graph_gpu_allow_holding(graph);
+    for (int i = 0; i < fg->nb_outputs; i++)
+        if (ofp_from_ofilter(fg->outputs[i])->gpu_wants_software)
+            avfilter_graph_gpu_prefer_software(graph);
+}
