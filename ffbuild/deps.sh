@@ -6,101 +6,163 @@ have_header() {
     printf '#include <%s>\n' "$1" | $cc -E - >/dev/null 2>&1
 }
 
-# Sets shaderc_libs. Debian 12's shared library does not link, so the static ones come last.
+# links LIBRARIES: whether the C program on standard input links with those linker options.
+links() {
+    # shellcheck disable=SC2086  # a list of options
+    $cc -x c - -o "$build/probe" $1 2>/dev/null || return 1
+    rm "$build/probe"
+}
+
+# Sets shaderc_libs. The static libraries are for Debian 12, whose shared library does not link.
 find_shaderc() {
-    static='-lglslang -lMachineIndependent -lOSDependent -lOGLCompiler -lGenericCodeGen -lSPIRV'
-    for shaderc_libs in -lshaderc_shared -lshaderc \
-        "-lshaderc_combined $static -lSPIRV-Tools-opt -lSPIRV-Tools -lstdc++ -lm -lpthread"; do
-        # shellcheck disable=SC2086  # a list of options
-        printf '#include <shaderc/shaderc.h>\nint main(void) { return !shaderc_compiler_initialize(); }\n' |
-            $cc -x c - -o "$build/probe" $shaderc_libs 2>/dev/null && rm "$build/probe" && return
+    static_libs='-lshaderc_combined -lglslang -lMachineIndependent -lOSDependent -lOGLCompiler'
+    static_libs="$static_libs -lGenericCodeGen -lSPIRV -lSPIRV-Tools-opt -lSPIRV-Tools"
+    static_libs="$static_libs -lstdc++ -lm -lpthread"
+    for shaderc_libs in -lshaderc_shared -lshaderc "$static_libs"; do
+        links "$shaderc_libs" <<PROGRAM && return
+#include <shaderc/shaderc.h>
+int main(void) { return !shaderc_compiler_initialize(); }
+PROGRAM
     done
-    shaderc_libs='' && return 1
+    shaderc_libs=''
+    return 1
 }
 
 any_exists() {
-    for file; do [ -e "$file" ] && return; done
+    for file; do
+        [ ! -e "$file" ] || return 0
+    done
     return 1
+}
+
+have_library() {
+    any_exists /usr/lib*/"$1"* /usr/lib/*/"$1"*
 }
 
 have_clang_sanitizers() {
     have clang && any_exists "$(clang -print-resource-dir)"/lib/*/libclang_rt.asan*.a
 }
 
-# Removing the package leaves its file in /etc.
+# The library is checked too, because removing the package leaves its file in /etc.
 have_pocl() {
-    any_exists /etc/OpenCL/vendors/pocl.icd && any_exists /usr/lib*/libpocl.so.* /usr/lib/*/libpocl.so.*
+    [ -e /etc/OpenCL/vendors/pocl.icd ] && have_library libpocl.so.
 }
 
-# need|want PACKAGE TEST...: the build fails without what it needs, and merely does less
-# without what it wants.
-need() { package=$1 && shift && "$@" || needed="$needed $package"; }
-want() { package=$1 && shift && "$@" || wanted="$wanted $package"; }
+# require PACKAGE TEST...: notes the package as missing unless TEST succeeds. The build cannot do
+# without it.
+require() {
+    package=$1
+    shift
+    "$@" || missing_required="$missing_required $package"
+}
 
-survey_packages() {
-    needed='' wanted='' shaderc_libs=''
-    need gcc have "${cc%% *}"
-    need libc6-dev have_header stdio.h
-    need make have make
-    need pkg-config have pkg-config
-    need xz-utils have xz
-    need zlib1g-dev have_header zlib.h
-    case $(uname -m) in x86_64 | i?86) need nasm have nasm ;; esac
+# recommend PACKAGE TEST...: the same for a package without which a feature or a check is left out.
+recommend() {
+    package=$1
+    shift
+    "$@" || missing_optional="$missing_optional $package"
+}
+
+# Sets missing_required and missing_optional, in which a space precedes each name, and shaderc_libs.
+find_missing_packages() {
+    missing_required=''
+    missing_optional=''
+    shaderc_libs=''
+    require gcc have "${cc%% *}"
+    require libc6-dev have_header stdio.h
+    require make have make
+    require pkg-config have pkg-config
+    require xz-utils have xz
+    require zlib1g-dev have_header zlib.h
+    case $(uname -m) in
+    x86_64 | i?86) require nasm have nasm ;;
+    esac
     if [ "$vulkan" = yes ]; then
-        need libvulkan-dev have_header vulkan/vulkan.h
-        need glslang-tools have glslangValidator
+        require libvulkan-dev have_header vulkan/vulkan.h
+        require glslang-tools have glslangValidator
         if [ "$shaderc" = yes ]; then
-            want libshaderc-dev have_header shaderc/shaderc.h
-            want 'g++ glslang-dev spirv-tools' find_shaderc
+            recommend libshaderc-dev have_header shaderc/shaderc.h
+            recommend 'g++ glslang-dev spirv-tools' find_shaderc
         fi
-        want mesa-vulkan-drivers any_exists /usr/share/vulkan/icd.d/lvp_icd*.json
-        want vulkan-validationlayers any_exists \
+        recommend mesa-vulkan-drivers any_exists /usr/share/vulkan/icd.d/lvp_icd*.json
+        recommend vulkan-validationlayers any_exists \
             /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
     fi
     if [ "$opencl" = yes ]; then
-        need ocl-icd-opencl-dev have_header CL/cl.h
-        want ocl-icd-libopencl1 any_exists /usr/lib*/libOpenCL.so.1 /usr/lib/*/libOpenCL.so.1
-        want pocl-opencl-icd have_pocl
-        want oclgrind have oclgrind
+        require ocl-icd-opencl-dev have_header CL/cl.h
+        recommend ocl-icd-libopencl1 have_library libOpenCL.so.1
+        recommend pocl-opencl-icd have_pocl
+        recommend oclgrind have oclgrind
     fi
-    [ "$minimal" = yes ] || want libx264-dev have_header x264.h
-    want ca-certificates any_exists /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs
-    want curl have curl
-    want clang have clang
-    want libclang-rt-dev have_clang_sanitizers
-    want clang-format have clang-format
-    want clang-tidy have clang-tidy
-    want shellcheck have shellcheck
-    want parallel have parallel
+    if [ "$minimal" = no ]; then
+        recommend libx264-dev have_header x264.h
+    fi
+    recommend ca-certificates any_exists /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs
+    recommend curl have curl
+    recommend clang have clang
+    recommend libclang-rt-dev have_clang_sanitizers
+    recommend clang-format have clang-format
+    recommend clang-tidy have clang-tidy
+    recommend shellcheck have shellcheck
+    recommend parallel have parallel
 }
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then
         "$@"
     else
-        have sudo || die "--install-deps needs root or sudo, to install:$needed$wanted"
-        sudo "$@"
+        have sudo && sudo "$@"
     fi
 }
 
-install_packages() {
-    say "Installing:$needed$wanted"
-    log=$build/install.log
-    as_root apt-get update >"$log" || say "warning: apt-get update failed; using the lists at hand"
-    # shellcheck disable=SC2086  # lists of names
+apt_install() {
     as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends $needed $wanted >>"$log" ||
-        die "apt-get could not install them; see $log"
+        apt-get install -y --no-install-recommends "$@" >>"$install_log" 2>&1
 }
 
-check_dependencies() {
-    survey_packages
-    if [ "$install_deps" = yes ] && [ -n "$needed$wanted" ] && have apt-get; then
-        install_packages
-        survey_packages
+# Installs as many of the missing packages as it can. The caller finds out which remain.
+install_packages() {
+    say "Installing:$missing_required$missing_optional"
+    if ! as_root apt-get update >"$install_log"; then
+        say "warning: apt-get update failed; using the package lists that are there"
     fi
-    have apt-get && advice='./configure --install-deps installs them' ||
+    # shellcheck disable=SC2086  # lists of names
+    set -- $missing_required $missing_optional
+    if apt_install "$@"; then
+        return
+    fi
+    # apt-get installs nothing if one package cannot be had, as oclgrind on Debian 13.
+    say "apt-get could not install them together; trying them one by one"
+    for package; do
+        apt_install "$package" || say "warning: apt-get could not install $package"
+    done
+}
+
+# Installs packages if --install-deps was given, and names those that are missing then. Only a
+# required package stops configure.
+check_dependencies() {
+    install_log=$build/install.log
+    find_missing_packages
+    if [ -z "$missing_required$missing_optional" ]; then
+        return
+    fi
+
+    if ! have apt-get; then
         advice="these are Debian's names; install your system's equivalents"
-    [ -z "$needed" ] || die "missing packages:$needed ($advice)"
-    [ -z "$wanted" ] || say "Optional packages that are missing:$wanted ($advice)"
+    elif [ "$install_deps" = no ]; then
+        advice='./configure --install-deps installs them'
+    elif ! as_root true; then
+        advice='--install-deps needs root or sudo to install them'
+    else
+        install_packages
+        find_missing_packages
+        advice="apt-get did not provide them; see $install_log"
+    fi
+
+    if [ -n "$missing_optional" ]; then
+        say "Optional packages that are missing:$missing_optional ($advice)"
+    fi
+    if [ -n "$missing_required" ]; then
+        die "missing packages:$missing_required ($advice)"
+    fi
 }
