@@ -1,10 +1,11 @@
-# Obtains, verifies and unpacks FFmpeg's source. Part of configure.
+# Obtains, verifies and unpacks FFmpeg's source. Part of configure, which sets $build, and $series to
+# the list of acceptable series.
 # SPDX-License-Identifier: LGPL-2.1-or-later
-# shellcheck shell=sh disable=SC2154  # $build and $series, the acceptable ones, are configure's
+# shellcheck shell=sh disable=SC2154  # the settings are configure's
 
 SUPPORTED_SERIES='9.0 8.1 7.1' # newest first
 
-# use_series SERIES: names its pinned release.
+# use_series SERIES: sets FFMPEG_SERIES, and the version and checksum of its pinned release.
 use_series() {
     FFMPEG_SERIES=$1
     case $1 in
@@ -15,133 +16,187 @@ use_series() {
     esac
 }
 
-downloads=${AVGPU_DOWNLOAD_DIR:-${XDG_CACHE_HOME:-${HOME:-$build}/.cache}/avgpu-downloads}
+# Prints the folder that keeps downloads, as an absolute path, since apt runs in another folder.
+download_folder() {
+    case ${AVGPU_DOWNLOAD_DIR:-} in
+    /*) printf '%s\n' "$AVGPU_DOWNLOAD_DIR" ;;
+    ?*) printf '%s\n' "$PWD/$AVGPU_DOWNLOAD_DIR" ;;
+    *) printf '%s\n' "$(user_cache_folder)/avgpu-downloads" ;;
+    esac
+}
 
-sha256() { sha256sum <"$1" | cut -d ' ' -f 1; }
+# A relative XDG_CACHE_HOME is ignored, as the XDG Base Directory specification asks.
+user_cache_folder() {
+    case ${XDG_CACHE_HOME:-} in
+    /*) printf '%s\n' "$XDG_CACHE_HOME" ;;
+    *) printf '%s\n' "${HOME:-$build}/.cache" ;;
+    esac
+}
+
+sha256() {
+    sha256sum <"$1" | cut -d ' ' -f 1
+}
 
 # Prints the path of a cached tarball that is still as it was when it was verified.
-from_cache() {
-    for file in "$downloads/ffmpeg-$FFMPEG_RELEASE.tar.xz" \
-        "$downloads/ffmpeg-$FFMPEG_SERIES"*.tar.xz; do
+find_in_cache() {
+    for file in "$downloads/ffmpeg-$FFMPEG_RELEASE.tar.xz" "$downloads/ffmpeg-$FFMPEG_SERIES"*.tar.xz; do
         [ -f "$file" ] || continue
-        case $(sha256 "$file") in
-        "$FFMPEG_SHA256" | "$(cat "$file.sha256" 2>/dev/null)") echo "$file" && return ;;
-        *) say "warning: ignoring $file, whose checksum is wrong" ;;
-        esac
+        checksum=$(sha256 "$file")
+        if [ "$checksum" = "$FFMPEG_SHA256" ] || grep -q -s -x "$checksum" "$file.sha256"; then
+            printf '%s\n' "$file"
+            return 0
+        fi
+        say "warning: ignoring $file, whose checksum is wrong"
     done
     return 1
 }
 
-# admit FILE RELEASE: moves a download into the cache. Only apt, which checks signatures,
-# brings releases other than the pinned one.
-admit() {
-    sum=$(sha256 "$1")
-    if [ "$2" = "$FFMPEG_RELEASE" ] && [ "$sum" != "$FFMPEG_SHA256" ]; then
-        say "warning: discarding a download of FFmpeg $2 whose SHA-256 is $sum"
+# store_in_cache FILE RELEASE: verifies the pinned release by its checksum. Any other release comes
+# from apt, which has checked its signature.
+store_in_cache() {
+    checksum=$(sha256 "$1")
+    if [ "$2" = "$FFMPEG_RELEASE" ] && [ "$checksum" != "$FFMPEG_SHA256" ]; then
+        say "warning: discarding a download of FFmpeg $2 whose SHA-256 is $checksum"
         return 1
     fi
-    echo "$sum" >"$downloads/ffmpeg-$2.tar.xz.sha256" && mv "$1" "$downloads/ffmpeg-$2.tar.xz"
+    echo "$checksum" >"$downloads/ffmpeg-$2.tar.xz.sha256" || return 1
+    mv "$1" "$downloads/ffmpeg-$2.tar.xz"
 }
 
-# Runs an apt command on a state of its own in $scratch, leaving the system's alone.
+# private_apt TOOL ARGUMENT...: runs apt-get or apt-cache with package lists of its own in $scratch,
+# so that it needs no root and leaves the system's lists alone.
 private_apt() {
-    tool=$1 && shift
+    tool=$1
+    shift
     "$tool" -oDir::Etc::SourceList="$scratch/sources.list" -oDir::Etc::SourceParts="$scratch/none" \
         -oDir::State::Lists="$scratch/lists" -oDir::Cache="$scratch/cache" \
         -oAPT::Sandbox::User="$(id -un)" -oAPT::Get::List-Cleanup=false "$@"
 }
 
-# private_suite deb|deb-src SUITE: points that state at a suite of the mirror that apt already uses.
+# private_suite deb|deb-src SUITE: fetches those lists, from the mirror that apt already uses.
 private_suite() {
-    have apt-get || return
+    have apt-get || return 1
     # shellcheck disable=SC2016  # apt's own placeholder
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
         grep -i debian | grep -v security | head -n 1)
-    [ -n "$mirror" ] || return
-    mkdir -p "$scratch/lists/partial" "$scratch/cache" "$scratch/none"
+    [ -n "$mirror" ] || return 1
+
     keyring=/usr/share/keyrings/debian-archive-keyring.gpg
-    [ -f $keyring ] && signer="[signed-by=$keyring]" || signer=''
-    echo "$1 $signer $mirror $2 main" >"$scratch/sources.list"
+    signed_by=''
+    if [ -f $keyring ]; then
+        signed_by="[signed-by=$keyring]"
+    fi
+    mkdir -p "$scratch/lists/partial" "$scratch/cache" "$scratch/none"
+    echo "$1 $signed_by $mirror $2 main" >"$scratch/sources.list"
     private_apt apt-get update -qq >&2
 }
 
-from_debian() {
+# download_from_suite SUITE
+download_from_suite() {
+    private_suite deb-src "$1" || return 1
+    say "Fetching FFmpeg $FFMPEG_SERIES from the source packages of Debian $1"
+    package_version=$(private_apt apt-cache showsrc ffmpeg |
+        sed -n "s/^Version: \([0-9]*:${FFMPEG_SERIES}[.-].*\)/\1/p" | sort -V | tail -n 1)
+    [ -n "$package_version" ] || return 1
+    (
+        cd "$scratch" || exit
+        private_apt apt-get source -qq --download-only --tar-only "ffmpeg=$package_version" >/dev/null
+    ) || return 1
+
+    # Debian's versions have the form EPOCH:RELEASE-REVISION.
+    release=${package_version#*:}
+    release=${release%-*}
+    store_in_cache "$scratch/ffmpeg_$release.orig.tar.xz" "$release"
+}
+
+download_from_debian() {
     for suite in sid testing stable oldstable; do
-        private_suite deb-src $suite || continue
-        say "Fetching FFmpeg $FFMPEG_SERIES from the source packages of Debian $suite"
-        version=$(private_apt apt-cache showsrc ffmpeg |
-            sed -n "s/^Version: \([0-9]*:${FFMPEG_SERIES}[.-].*\)/\1/p" | sort -V | tail -n 1)
-        [ -n "$version" ] || continue
-        release=${version#*:}
-        (cd "$scratch" &&
-            private_apt apt-get source -qq --download-only --tar-only "ffmpeg=$version" >/dev/null) &&
-            admit "$scratch/ffmpeg_${release%-*}.orig.tar.xz" "${release%-*}" && return
+        if download_from_suite $suite; then
+            return 0
+        fi
     done
     return 1
 }
 
-from_upstream() {
+download_from_upstream() {
     url=https://ffmpeg.org/releases/ffmpeg-$FFMPEG_RELEASE.tar.xz
     say "Fetching $url"
-    curl -fsSL --connect-timeout 20 -o "$scratch/release" "$url" &&
-        admit "$scratch/release" "$FFMPEG_RELEASE"
+    curl -fsSL --connect-timeout 20 -o "$scratch/release" "$url" || return 1
+    store_in_cache "$scratch/release" "$FFMPEG_RELEASE"
 }
 
-download() {
+# Prints the path of a tarball of FFMPEG_SERIES, which is downloaded unless the cache has one.
+find_or_download() {
+    if find_in_cache; then
+        return 0
+    fi
     mkdir -p "$downloads" || die "cannot create $downloads; set AVGPU_DOWNLOAD_DIR"
-    scratch=$(mktemp -d "$downloads/partial.XXXXXX")
-    from_debian || from_upstream || :
+    scratch=$(mktemp -d "$downloads/partial.XXXXXX") || die "cannot write to $downloads; set AVGPU_DOWNLOAD_DIR"
+    download_from_debian || download_from_upstream
     rm -rf "$scratch"
+    find_in_cache
 }
 
 # Prints the path of a tarball of the newest acceptable series that can be had.
 obtain_tarball() {
-    missed=''
-    for one in $series; do
-        use_series "$one"
-        if from_cache || { download && from_cache; }; then
-            [ -z "$missed" ] || say "warning: could not obtain FFmpeg $missed; using $one instead"
-            return
+    downloads=$(download_folder)
+    unavailable=''
+    for candidate in $series; do
+        use_series "$candidate"
+        if find_or_download; then
+            if [ -n "$unavailable" ]; then
+                say "warning: could not obtain FFmpeg $unavailable; using $candidate instead"
+            fi
+            return 0
         fi
-        missed=${missed:+$missed or }$one
+        unavailable=${unavailable:+$unavailable or }$candidate
     done
     use_series "${series%% *}"
-    die "could not obtain FFmpeg $missed; download" \
+    die "could not obtain FFmpeg $unavailable; download" \
         "ffmpeg-$FFMPEG_RELEASE.tar.xz and pass it with --ffmpeg-src=FILE"
 }
 
-# check_series TREE NAME
+# check_series TREE
 check_series() {
-    for one in $series; do
-        case $(cat "$1/RELEASE") in "$one" | "$one".*) return ;; esac
+    release=$(cat "$1/RELEASE")
+    for candidate in $series; do
+        case $release in
+        "$candidate" | "$candidate".*) return 0 ;;
+        esac
     done
-    die "$2 is FFmpeg $(cat "$1/RELEASE"); the series must be $(echo "$series" | sed 's/ / or /g')"
+    die "$1 is FFmpeg $release; the series must be $(echo "$series" | sed 's/ / or /g')"
 }
 
 # check_pinned TARBALL SHA-256
 check_pinned() {
     releases=''
-    for one in $series; do
-        use_series "$one"
-        [ "$2" != "$FFMPEG_SHA256" ] || return 0
+    for candidate in $series; do
+        use_series "$candidate"
+        if [ "$2" = "$FFMPEG_SHA256" ]; then
+            return 0
+        fi
         releases=${releases:+$releases or }$FFMPEG_RELEASE
     done
     die "$1 is not the FFmpeg $releases release (its SHA-256 is $2);" \
         "to use it all the same, unpack it and pass the folder"
 }
 
-# unpack_ffmpeg SOURCE DIR: makes DIR a copy of SOURCE, a folder, a tarball, or '' to obtain one.
-# An earlier copy of the same source is kept, with what was compiled in it.
+# unpack_ffmpeg SOURCE DIR: makes DIR a copy of SOURCE, which is a folder, a tarball, or '' to obtain
+# one. DIR/.origin holds the source's checksum, so that a copy of the same source is kept, with what
+# was compiled in it.
 unpack_ffmpeg() {
     source=$1
+    copy=$2
     if [ -z "$source" ]; then
         source=$(obtain_tarball)
         origin=$(sha256 "$source")
     elif [ -d "$source" ]; then
         source=$(cd "$source" && pwd -P)
-        case $2/ in "$source"/*) die "the build folder lies inside --ffmpeg-src" ;; esac
+        case $copy/ in
+        "$source"/*) die "the build folder lies inside --ffmpeg-src" ;;
+        esac
         [ -f "$source/libavfilter/allfilters.c" ] || die "$source is not FFmpeg's source"
-        check_series "$source" "$source"
+        check_series "$source"
         origin=$(cd "$source" && find . -name .git -prune -o -type f -exec cksum {} + | sort | cksum)
     elif [ -f "$source" ]; then
         origin=$(sha256 "$source")
@@ -149,15 +204,18 @@ unpack_ffmpeg() {
     else
         die "--ffmpeg-src: $source does not exist"
     fi
-    [ "$origin" != "$(cat "$2/.origin" 2>/dev/null)" ] || return 0
+    if [ "$origin" = "$(cat "$copy/.origin" 2>/dev/null)" ]; then
+        return 0
+    fi
 
     say "Unpacking $source"
-    rm -rf "$2" && mkdir -p "$2"
+    rm -rf "$copy"
+    mkdir -p "$copy"
     if [ -d "$source" ]; then
-        tar -C "$source" --exclude=.git --exclude='*.[oad]' -cf - . | tar -C "$2" -xf -
-        chmod -R u+w "$2"
+        tar -C "$source" --exclude=.git --exclude='*.[oad]' -cf - . | tar -C "$copy" -xf -
+        chmod -R u+w "$copy"
     else
-        tar -C "$2" --strip-components=1 --no-same-owner -xf "$source"
+        tar -C "$copy" --strip-components=1 --no-same-owner -xf "$source"
     fi
-    echo "$origin" >"$2/.origin"
+    echo "$origin" >"$copy/.origin"
 }
