@@ -47,7 +47,15 @@ uninstall-gpu:
 	$(RM) "$(BINDIR)/$(GPU_TOOL)"
 	$(RM) -r "$(GPU_MANUAL)"
 
+# FFmpeg's own rules clean only the folders that they know.
+GPU_OBJECT_FOLDERS = $(wildcard libavfilter/gpu libavutil/gpu tests/gpu tools/gpu doc/gpu)
+
 clean::
-	$(RM) $(GPU_TOOL) $(GPU_EXAMPLES) $(foreach D,tools/gpu doc/gpu/examples,$(CLEANSUFFIXES:%=$D/%))
+	$(RM) $(GPU_TOOL) $(GPU_EXAMPLES) $(GPU_PROGRAMS)
+	$(RM) -r libavfilter/gpu/embedded
+	$(Q)$(foreach D,$(GPU_OBJECT_FOLDERS),find $D \( -name '*.[od]' -o -name '*.spirv' \) -delete;)
+
+distclean::
+	$(RM) avgpu_config.h ffbuild/avgpu.mak
 
 .PHONY: install-gpu-tool install-gpu-manual uninstall-gpu
