@@ -52,7 +52,7 @@ fate-%: test-programs
 	+@$(FATE) $@
 
 lint: test-programs
-	@tests/lint $(BUILD) $(JOBS)
+	@tests/lint $(BUILD) $(JOBS) $(FILES)
 
 bench: test-programs
 	@$(TREE)/tests/gpu/bench/run $(BUILD)/bench
@@ -61,7 +61,7 @@ bench-pack: test-programs
 	@tests/bench/pack $(BUILD)
 
 format:
-	@tests/lint --format
+	@tests/lint --format $(FILES)
 
 install: all
 	+@$(COMPILE) install
