@@ -76,7 +76,7 @@ dist:
 clean:
 	@$(MAKE) -s -C $(TREE) clean
 	@find $(TREE) -name '*.[od]' -exec rm {} +
-	@rm -rf $(BUILD)/bin $(BUILD)/demo $(TREE)/libavfilter/gpu/embedded
+	@rm -rf $(BUILD)/bin $(BUILD)/demo
 
 distclean:
 	@test ! -e $(BUILD)/.avgpu || rm -rf $(BUILD)
@@ -87,7 +87,7 @@ help:
 	@echo 'make check        make lint and make fate'
 	@echo 'make fate         run the tests; GEN=1 rewrites references from the CPU filters'
 	@echo 'make fate-list    name the tests, each of which is a target'
-	@echo 'make lint         run the linters; make format lays the C sources out'
+	@echo 'make lint         run the linters; make format lays the C sources out; both take FILES=LIST'
 	@echo 'make bench        time the filters; make bench-pack packs that for another machine'
 	@echo 'make install      install under --prefix, and DESTDIR if given; make uninstall undoes it'
 	@echo 'make dist         pack the last commit as BUILD/avgpu-VERSION.tar.xz'

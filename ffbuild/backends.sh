@@ -5,7 +5,10 @@
 
 . "$source_path/ffbuild/gpu/choices"
 
-avgpu_needs() { die "ERROR: avgpu's $1 back end needs $2. Install that, or graft again with $3."; }
+# avgpu_needs BACK-END WHAT OPTION
+avgpu_needs() {
+    die "ERROR: avgpu's $1 back end needs $2. Install that, or graft again with $3."
+}
 
 if [ "$avgpu_vulkan" = yes ]; then
     printf '#include <vulkan/vulkan.h>\n' | test_cpp ||
@@ -18,13 +21,19 @@ fi
 enabled pthreads || die "ERROR: avgpu needs pthreads."
 
 avgpu_libs=''
-# shellcheck disable=SC2034  # find_shaderc reads them
-[ "$avgpu_vulkan$avgpu_shaderc" != yesyes ] || avgpu_libs=$(
-    build=ffbuild cc="$cc $CPPFLAGS $CFLAGS $LDFLAGS"
-    . "$source_path/ffbuild/gpu/deps.sh"
-    find_shaderc && echo "$shaderc_libs"
-)
-[ -n "$avgpu_libs" ] || avgpu_shaderc=no
+if [ "$avgpu_vulkan" = yes ] && [ "$avgpu_shaderc" = yes ]; then
+    # Our helpers are read in subshells, because FFmpeg's configure has others of the same names.
+    avgpu_libs=$(
+        # shellcheck disable=SC2034  # find_shaderc reads it
+        build=ffbuild
+        cc="$cc $CPPFLAGS $CFLAGS $LDFLAGS"
+        . "$source_path/ffbuild/gpu/deps.sh"
+        find_shaderc && echo "$shaderc_libs"
+    )
+fi
+if [ -z "$avgpu_libs" ]; then
+    avgpu_shaderc=no
+fi
 # Unlike --extra-libs, these reach the pkg-config file.
 avutil_extralibs="$avgpu_libs $libdl_extralibs $avutil_extralibs"
 
@@ -36,6 +45,7 @@ AVGPU_VULKAN  = $avgpu_vulkan
 AVGPU_OPENCL  = $avgpu_opencl
 AVGPU_SHADERC = $avgpu_shaderc
 TEXT
+    # The same settings for C: "NAME = yes" becomes "#define NAME 1".
     sed -n 's/^/#define /; s/= yes$/1/p; s/= no$/0/p' ffbuild/avgpu.mak | tr -s ' ' |
         write_if_changed avgpu_config.h
 )
@@ -44,5 +54,6 @@ TEXT
 mkdir -p tests/gpu
 [ -e tests/gpu/fate ] || ln -sf "$(cd "$source_path" && pwd)/tests/gpu/fate" tests/gpu/
 
-[ "$quiet" = yes ] ||
+if [ "$quiet" != yes ]; then
     echo "avgpu: Vulkan $avgpu_vulkan (with a compiler for program_gpu: $avgpu_shaderc), OpenCL $avgpu_opencl"
+fi
