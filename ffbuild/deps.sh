@@ -6,14 +6,20 @@ have_header() {
     printf '#include <%s>\n' "$1" | $cc -E - >/dev/null 2>&1
 }
 
-# links LIBRARIES: whether the C program on standard input links with those linker options.
+# links LIBRARIES: whether the C program on standard input links with those linker options. Some
+# linkers, such as mold, accept a shared library with undefined symbols, so the program is also run.
+# Only that error counts, because a cross-compiled program cannot run at all.
 links() {
     # shellcheck disable=SC2086  # a list of options
     $cc -x c - -o "$build/probe" $1 2>/dev/null || return 1
-    rm "$build/probe"
+    loader_messages=$(LD_BIND_NOW=1 "$build/probe" 2>&1 || :)
+    rm -f "$build/probe"
+    case $loader_messages in
+    *'undefined symbol'*) return 1 ;;
+    esac
 }
 
-# Sets shaderc_libs. The static libraries are for Debian 12, whose shared library does not link.
+# Sets shaderc_libs. The static libraries are for Debian 12, whose shared library is incomplete.
 find_shaderc() {
     static_libs='-lshaderc_combined -lglslang -lMachineIndependent -lOSDependent -lOGLCompiler'
     static_libs="$static_libs -lGenericCodeGen -lSPIRV -lSPIRV-Tools-opt -lSPIRV-Tools"

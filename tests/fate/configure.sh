@@ -116,3 +116,28 @@ configure_download_folder() {
     expect_downloads_in "$here/cwd/mine" "HOME=$home" "XDG_CACHE_HOME=$here/xdg" AVGPU_DOWNLOAD_DIR=mine
     expect_downloads_in "$here/build/.cache/avgpu-downloads" XDG_CACHE_HOME=relative
 }
+
+# chosen_shaderc MESSAGE: prints the libraries that configure takes if -lshaderc links, but gives a
+# program that fails with that message.
+chosen_shaderc() (
+    mock gcc <<SCRIPT
+while [ "\$1" != -o ]; do shift; done
+case \$3 in
+-lshaderc_shared) exit 1 ;;
+-lshaderc) printf '#!/bin/sh\necho "$1" >&2\nexit 127\n' >"\$2" ;;
+*) echo '#!/bin/sh' >"\$2" ;;
+esac
+chmod +x "\$2"
+SCRIPT
+    export build="$here" cc="$mock_path/gcc"
+    . "$checkout/ffbuild/deps.sh"
+    find_shaderc && echo "$shaderc_libs"
+)
+
+configure_broken_shaderc() {
+    make_mock_system "$1"
+    chosen_shaderc 'symbol lookup error: libshaderc.so.1: undefined symbol: timer' >"$log"
+    expect "$log" '^-lshaderc_combined '
+    chosen_shaderc 'Exec format error' >"$log"
+    expect "$log" '^-lshaderc$'
+}
