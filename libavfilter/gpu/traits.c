@@ -1,31 +1,228 @@
-/* SPDX-License-Identifier: LGPL-2.1-or-later */
+/* The table of traits. tests/api/traits.c shows by behaviour that each row is true.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <string.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/macros.h"
+#include "libavutil/mem.h"
+#include "libavutil/opt.h"
+#include "compat.h"
 #include "traits.h"
 
-static const struct {
-    enum GPUTrait trait;
-    const char *names;
-} table[] = {
-    { GPU_PASSES_FRAMES, "split,null,format,fps,trim,setpts,settb,setsar,setdar,setfield,setparams" },
-    { GPU_DEPENDS_ON_TIMING, "sendcmd,asendcmd,zmq,azmq,realtime,arealtime,cue,acue,feedback" },
-    { GPU_REUSES_FRAMES, "thistogram" },
-    { GPU_RESIZES_LINK, "scale,crop,pad" },
-    { GPU_IGNORES_END_TIME, "scale,split,trim,setpts,settb,overlay,hstack,vstack,xstack" },
-    { GPU_ENDS_EARLY, "trim" },
-    { GPU_REPORTS, "idet,showinfo" },
-    { GPU_KEEPS_BUFFERS, "buffer,crop" },
-    { GPU_FORWARDS_BUFFER_REQUESTS, "format" },
-    { GPU_IS_BUFFER_SOURCE, "buffer" },
+#define PASSES      GPU_PASSES_FRAMES
+#define TIMED       GPU_DEPENDS_ON_TIMING
+#define REUSES      GPU_REUSES_FRAMES
+#define RESIZES     GPU_RESIZES_LINK
+#define IGNORES_END GPU_IGNORES_END_TIME
+#define ENDS_EARLY  GPU_ENDS_EARLY
+#define REPORTS     GPU_REPORTS
+#define KEEPS       GPU_KEEPS_BUFFERS
+#define FORWARDS    GPU_FORWARDS_BUFFER_REQUESTS
+#define SOURCE      GPU_IS_BUFFER_SOURCE
+#define COPIES      GPU_COPIES_FRAMES
+
+typedef struct Row {
+    const char *name;
+    int traits;
+    /** Further traits, which the filter has only if condition returns 1. */
+    int conditional_traits;
+    int (*condition)(const AVFilterContext *ctx);
+} Row;
+
+/** @return 1 also if the expression cannot be read, which is the safe answer for all callers */
+static int expression_contains(const AVFilterContext *ctx, const char *word)
+{
+    uint8_t *expression;
+    int found;
+
+    if (av_opt_get(ctx->priv, "expr", 0, &expression) < 0)
+        return 1;
+    found = strstr((const char *)expression, word) != NULL;
+    av_free(expression);
+    return found;
+}
+
+/** select takes no commands, so the answer lasts. */
+static int detects_no_scenes(const AVFilterContext *ctx)
+{
+    return !expression_contains(ctx, "scene");
+}
+
+/** showinfo takes no commands, so the answer lasts. */
+static int computes_no_checksums(const AVFilterContext *ctx)
+{
+    int64_t checksum;
+
+    if (av_opt_get_int(ctx->priv, "checksum", 0, &checksum) < 0)
+        return 0;
+    return !checksum;
+}
+
+static int reads_the_clock(const AVFilterContext *ctx)
+{
+    return expression_contains(ctx, "RTCTIME") || expression_contains(ctx, "time");
+}
+
+/* In alphabetical order. perms does not pass frames, because a command can make it copy them. */
+/* clang-format off */
+static const Row table[] = {
+    { "acue",               TIMED },
+    { "addroi",             PASSES },
+    { "adrawgraph",         REUSES },
+    { "agraphmonitor",      TIMED },
+    { "alatency",           TIMED },
+    { "alphamerge",         IGNORES_END },
+    { "arealtime",          TIMED },
+    { "asendcmd",           TIMED },
+    { "azmq",               TIMED },
+    { "bbox",               REPORTS },
+    { "bench",              PASSES | TIMED | REPORTS },
+    { "blackdetect",        REPORTS },
+    { "blackdetect_vulkan", REPORTS },
+    { "blackframe",         REPORTS },
+    { "blend",              IGNORES_END },
+    { "blockdetect",        REPORTS },
+    { "blurdetect",         REPORTS },
+    { "buffer",             SOURCE | KEEPS },
+    { "ccrepack",           PASSES },
+    { "colordetect",        IGNORES_END | REPORTS },
+    { "concat",             PASSES | IGNORES_END | FORWARDS },
+    { "copy",               COPIES },
+    { "corr",               IGNORES_END | REPORTS },
+    { "crop",               RESIZES | KEEPS },
+    { "cropdetect",         REPORTS },
+    { "cue",                PASSES | TIMED },
+    { "dejudder",           PASSES },
+    { "deshake",            REPORTS },
+    { "detelecine",         REUSES },
+    { "drawgraph",          REUSES },
+    { "extractplanes",      IGNORES_END },
+    { "feedback",           TIMED },
+    { "find_rect",          REPORTS },
+    { "format",             PASSES | FORWARDS },
+    { "fps",                PASSES },
+    { "framestep",          PASSES },
+    { "freezedetect",       IGNORES_END | REPORTS },
+    { "freezeframes",       PASSES | TIMED },
+    { "fsync",              PASSES },
+    { "graphmonitor",       TIMED },
+    { "haldclut",           IGNORES_END },
+#if GPU_HOST >= 9
+    { "hqdn3d",             RESIZES },
+#endif
+    { "hstack",             IGNORES_END },
+    { "iccdetect",          PASSES },
+    { "iccgen",             PASSES },
+    { "identity",           IGNORES_END | REPORTS },
+    { "idet",               REPORTS },
+    { "interleave",         PASSES | IGNORES_END | FORWARDS },
+    { "latency",            PASSES | TIMED | REPORTS },
+    { "lcevc",              RESIZES },
+    { "libvmaf",            IGNORES_END | REPORTS },
+    { "loop",               PASSES | IGNORES_END | ENDS_EARLY },
+    { "lut2",               IGNORES_END },
+    { "maskedmerge",        IGNORES_END },
+    { "mergeplanes",        IGNORES_END },
+    { "metadata",           PASSES | REPORTS },
+    { "mix",                IGNORES_END },
+    { "msad",               IGNORES_END | REPORTS },
+    { "noformat",           PASSES | FORWARDS },
+    { "null",               PASSES },
+    { "oscilloscope",       TIMED },
+    { "overlay",            IGNORES_END },
+    { "pad",                RESIZES },
+    { "paletteuse",         IGNORES_END },
+    { "premultiply",        IGNORES_END },
+    { "psnr",               IGNORES_END | REPORTS },
+    { "qp",                 PASSES },
+    { "random",             PASSES },
+    { "realtime",           PASSES | TIMED },
+    { "reverse",            PASSES },
+    { "scale",              RESIZES | IGNORES_END },
+    { "scale2ref",          RESIZES },
+    { "scale_npp",          RESIZES },
+    { "scdet",              IGNORES_END | REPORTS },
+    { "scdet_vulkan",       REPORTS },
+    { "segment",            PASSES | IGNORES_END },
+    { "select",             IGNORES_END,          PASSES, detects_no_scenes },
+    { "sendcmd",            PASSES | TIMED },
+    { "setdar",             PASSES },
+    { "setfield",           PASSES },
+    { "setparams",          PASSES },
+    { "setpts",             PASSES | IGNORES_END, TIMED,  reads_the_clock },
+    { "setrange",           PASSES },
+    { "setsar",             PASSES },
+    { "settb",              PASSES | IGNORES_END },
+    { "showinfo",           REPORTS,              PASSES, computes_no_checksums },
+    { "shuffleframes",      PASSES },
+    { "sidedata",           PASSES },
+    { "signature",          REPORTS },
+    { "siti",               REPORTS },
+    { "split",              PASSES | IGNORES_END },
+    { "ssim",               IGNORES_END | REPORTS },
+    { "ssim360",            IGNORES_END | REPORTS },
+    { "streamselect",       PASSES | IGNORES_END },
+    { "thistogram",         REUSES },
+    { "thumbnail",          REPORTS },
+    { "tpad",               PASSES },
+    { "trim",               PASSES | IGNORES_END | ENDS_EARLY },
+    { "v360",               RESIZES },
+    { "vfrdet",             PASSES | REPORTS },
+    { "vidstabdetect",      REPORTS },
+    { "vif",                IGNORES_END | REPORTS },
+    { "vmafmotion",         REPORTS },
+    { "vstack",             IGNORES_END },
+    { "xpsnr",              IGNORES_END | REPORTS },
+    { "xstack",             IGNORES_END },
+    { "zmq",                PASSES | TIMED },
+    { "zscale",             RESIZES },
 };
+/* clang-format on */
+
+/** @return the row of a filter, which for a twin is its original's, or NULL */
+static const Row *find_row(const char *name)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(table); i++) {
+        const char *suffix;
+
+        if (!av_strstart(name, table[i].name, &suffix))
+            continue;
+        if (!*suffix || !strcmp(suffix, "_gpu"))
+            return &table[i];
+    }
+    return NULL;
+}
+
+static int listed_traits(const AVFilterContext *ctx)
+{
+    const Row *row = find_row(ctx->filter->name);
+
+    if (!row)
+        return 0;
+    if (row->condition && row->condition(ctx))
+        return row->traits | row->conditional_traits;
+    return row->traits;
+}
 
 int ff_gpu_has_trait(const AVFilterContext *ctx, int traits)
 {
-    if (traits & GPU_KEEPS_BUFFERS && ctx->filter->flags & AVFILTER_FLAG_METADATA_ONLY)
-        return 1;
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(table); i++)
-        if (table[i].trait & traits && av_match_name(ctx->filter->name, table[i].names))
-            return 1;
-    return 0;
+    const int metadata_only = ctx->filter->flags & AVFILTER_FLAG_METADATA_ONLY;
+    int known               = listed_traits(ctx);
+
+    if (known & PASSES || (metadata_only && !(known & COPIES)))
+        known |= KEEPS;
+    /* The end of one input can end a join, which then closes the others. */
+    if (ctx->nb_inputs > 1)
+        known |= ENDS_EARLY;
+    return (known & traits) != 0;
+}
+
+const char *ff_gpu_traits_row(size_t index, int *traits, int *conditional_traits)
+{
+    if (index >= FF_ARRAY_ELEMS(table))
+        return NULL;
+    *traits             = table[index].traits;
+    *conditional_traits = table[index].conditional_traits;
+    return table[index].name;
 }

@@ -18,7 +18,7 @@ enum GPUTrait {
     GPU_RESIZES_LINK = 1 << 3,
     /** Has its own activation, in which the time of an input's end changes no frame. */
     GPU_IGNORES_END_TIME = 1 << 4,
-    /** Can close its input before that ends. */
+    /** Can close its input, or stop taking frames from it, before that ends. All joins count. */
     GPU_ENDS_EARLY = 1 << 5,
     /** Logs or writes down something about the frames that it has seen. */
     GPU_REPORTS = 1 << 6,
@@ -28,12 +28,19 @@ enum GPUTrait {
     GPU_FORWARDS_BUFFER_REQUESTS = 1 << 8,
     /** Is the source through which an application feeds video. */
     GPU_IS_BUFFER_SOURCE = 1 << 9,
+    /** Copies each frame to a buffer from the next filter, despite AVFILTER_FLAG_METADATA_ONLY. */
+    GPU_COPIES_FRAMES = 1 << 10,
 };
 
-/**
- * Tell whether an initialised filter has any of a set of traits. While its graph is configured, a
- * twin goes by its original's name, and so has its traits.
- */
+/** Tell whether an initialised filter has any of a set of traits. A twin has its original's. */
 int ff_gpu_has_trait(const AVFilterContext *ctx, int traits);
+
+/**
+ * Read a row of the table, for its test.
+ *
+ * @param conditional_traits those that depend on the filter's options
+ * @return the filter's name, or NULL past the last row
+ */
+const char *ff_gpu_traits_row(size_t index, int *traits, int *conditional_traits);
 
 #endif /* AVFILTER_GPU_TRAITS_H */
