@@ -32,6 +32,8 @@ enum GPUDefinitionFlags {
     GPU_HARDWARE_OUTPUT = 1 << 4,
     /** A filter without an original has the option enable. */
     GPU_TIMELINE = 1 << 5,
+    /** The graph's options for scalers apply to it, as to scale. */
+    GPU_SCALER = 1 << 6,
 };
 
 /** All members may be zero. The callbacks stand in the order of their first call. */

@@ -10,7 +10,6 @@
 #include "filter.h"
 #include "formats.h"
 #include "options.h"
-#include "traits.h"
 
 /** Of a GPUSettings after the original's context. av_malloc() gives at least this. */
 #define SETTINGS_ALIGNMENT 16
@@ -26,14 +25,9 @@ void ff_gpu_use_original_name(AVFilterContext *ctx, int use)
 int ff_gpu_apply_scaler_options(AVFilterContext *ctx)
 {
     const char *options = ctx->graph->scale_sws_opts;
-    int is_scaler;
+    const GPUTwin *twin = ff_gpu_twin(ctx);
 
-    if (!options || !ff_gpu_twin(ctx))
-        return 0;
-    ff_gpu_use_original_name(ctx, 1);
-    is_scaler = ff_gpu_has_trait(ctx, GPU_TAKES_SCALER_OPTIONS);
-    ff_gpu_use_original_name(ctx, 0);
-    if (!is_scaler)
+    if (!options || !twin || !(twin->definition->flags & GPU_SCALER))
         return 0;
     return av_set_options_string(ctx, options, "=", ":");
 }

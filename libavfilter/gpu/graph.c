@@ -245,5 +245,7 @@ int ff_gpu_graph_release_all(AVFilterGraph *graph)
     do {
         ret = avfilter_graph_gpu_release(graph);
     } while (ret > 0);
+    if (ret < 0)
+        ff_gpu_graph_fail(ff_gpu_graph(graph), ret);
     return ret;
 }

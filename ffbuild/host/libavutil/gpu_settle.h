@@ -20,3 +20,17 @@ static void gpu_settle(AVHWDeviceContext *ctx, VkPhysicalDeviceType type)
     vk->unlock_queue(ctx, 0, 0);
     FF_ENABLE_DEPRECATION_WARNINGS
 }
+
+#if LIBAVUTIL_VERSION_MAJOR < 60
+#include "vulkan.h"
+
+/**
+ * FFmpeg 7.1 lets go of a frame that Vulkan has yet to upload from, so twins would get later
+ * pictures. And an upload that nothing waits for keeps its own pool alive.
+ */
+static void gpu_finish_upload(FFVulkanContext *vk, FFVkExecContext *exec, int is_upload, int result)
+{
+    if (is_upload && result >= 0)
+        ff_vk_exec_wait(vk, exec);
+}
+#endif

@@ -14,6 +14,17 @@
  */
 #define SWS_GPU_PLAIN_TABLES (1 << 28)
 
+static inline int sws_gpu_wants_plain_tables(unsigned flags)
+{
+    return (flags & SWS_GPU_PLAIN_TABLES) != 0;
+}
+
+/** Get the CPU flags by which a context with some flags lays its weights out. */
+static inline int sws_gpu_cpu_flags(unsigned flags, int cpu_flags)
+{
+    return sws_gpu_wants_plain_tables(flags) ? 0 : cpu_flags;
+}
+
 #define SWS_GPU_MAX_PASSES 8
 
 /** Output i is the sum of weights[i * taps + k] * source[first[i] + k] over k below taps. */
