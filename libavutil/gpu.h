@@ -166,7 +166,7 @@ int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total);
 
 /** What a kernel does with a binding. The two may be combined. */
 enum AVGPUAccess {
-    AV_GPU_READ = 1,
+    AV_GPU_READ  = 1,
     AV_GPU_WRITE = 2,
 };
 
@@ -346,7 +346,8 @@ enum AVGPUBudget {
 /** @return the bytes left, 0 if the budget is used up, or AVERROR(EINVAL) for an unknown one */
 int64_t av_gpu_budget_left(AVGPUContext *ctx, enum AVGPUBudget budget);
 
-/** Charge bytes that the caller holds back to AV_GPU_BUDGET_HELD. A negative number returns them. */
+/** Charge bytes that the caller holds back to AV_GPU_BUDGET_HELD. A negative number returns them.
+ */
 void av_gpu_budget_hold(AVGPUContext *ctx, int64_t bytes);
 
 /**

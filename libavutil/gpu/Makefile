@@ -3,13 +3,16 @@ include ffbuild/avgpu.mak
 
 HEADERS += gpu.h
 
-OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o frame.o hardware.o \
-                          hostcopy.o job.o program.o settings.o sharing.o trace.o work.o)
+OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o device_list.o \
+                          dispatch.o frame.o hardware.o hostcopy.o job.o kernel.o layout.o \
+                          memory.o pool.o program.o queues.o settings.o sharing.o trace.o transfer.o)
 
-OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o buffer.o commands.o compiler.o device.o \
-                                                image.o instance.o job.o program.o shaders.o)
-OBJS-$(AVGPU_OPENCL) += $(addprefix gpu/opencl/, adopted.o buffer.o device.o image.o job.o \
-                                                platform.o program.o)
+OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o backend.o batch.o buffer.o commands.o \
+                                                compiler.o device.o image.o instance.o job.o \
+                                                layout.o program.o shaders.o spirv.o transfer.o \
+                                                vulkan.o)
+OBJS-$(AVGPU_OPENCL) += $(addprefix gpu/opencl/, adopted.o backend.o buffer.o device.o image.o job.o \
+                                                opencl.o platform.o program.o)
 
 GPU_SHADERS := $(patsubst %,libavutil/gpu/vulkan/%.spirv,export import upload)
 

@@ -5,14 +5,18 @@
 #ifndef AVUTIL_GPU_BACKEND_H
 #define AVUTIL_GPU_BACKEND_H
 
+#include <stdatomic.h>
+
 #include "libavutil/bprint.h"
 #include "libavutil/gpu.h"
 
 #define GPU_MAX_DEVICES  32
 #define GPU_MAX_COMMANDS 64
 #define GPU_MAX_IMAGES   3
-#define GPU_MOVER_UNIT   16 ///< the mover for uploads takes only multiples of so many bytes
-#define GPU_NB_BINDINGS  (AV_GPU_MAX_INPUTS + AV_GPU_MAX_OUTPUTS)
+#define GPU_MAX_REGIONS  4
+#define GPU_UPLOAD_UNIT  16 ///< the upload kernel takes only multiples of so many bytes
+/** The bindings of a kernel that declares none. */
+#define GPU_FIXED_BINDINGS (AV_GPU_MAX_INPUTS + AV_GPU_MAX_OUTPUTS)
 
 enum GPUQueue {
     GPU_UPLOAD,
@@ -29,18 +33,18 @@ enum GPUDeviceKind {
     GPU_DISCRETE,
 };
 
-/** Kernels with which a back end moves data, where that beats the driver's copies. */
-enum GPUMover {
-    GPU_MOVER_UPLOAD,
-    GPU_MOVER_IMPORT,
-    GPU_MOVER_EXPORT,
-    GPU_NB_MOVERS,
+/** Kernels with which a back end copies data, where that beats the driver's copies. */
+enum GPUCopyKernel {
+    GPU_KERNEL_UPLOAD,
+    GPU_KERNEL_IMPORT,
+    GPU_KERNEL_EXPORT,
+    GPU_NB_COPY_KERNELS,
 };
 
 /** The values of the option upload. */
 enum GPUUpload {
     GPU_UPLOAD_AUTO,
-    GPU_UPLOAD_SHADER,   ///< by the mover, on the graphics queue
+    GPU_UPLOAD_SHADER,   ///< by the upload kernel, on the graphics queue
     GPU_UPLOAD_COPY,     ///< by the driver, on the graphics queue
     GPU_UPLOAD_TRANSFER, ///< by the driver, on a transfer queue
     GPU_NB_UPLOADS,
@@ -50,6 +54,7 @@ typedef struct GPUDeviceInfo {
     char name[256];
     enum GPUDeviceKind kind;
     const char *lack; ///< why it is unusable
+    uint32_t vendor;  ///< PCI identifier, or 0 if unknown
 } GPUDeviceInfo;
 
 typedef struct GPUDevice {
@@ -65,6 +70,7 @@ typedef struct GPUDevice {
 
     /* Set by the core before open(). */
     int index;             ///< in found
+    char name[288];        ///< for the log
     int timed;             ///< whether commands get times
     enum GPUUpload upload; ///< the wish, which open() replaces by what it does
 
@@ -73,7 +79,10 @@ typedef struct GPUDevice {
     char queues[128];   ///< for the log
     size_t max_buffer_size;
     unsigned max_groups[2];
-    const AVGPUKernel *movers[GPU_NB_MOVERS]; ///< those that the device can run, else NULL
+    int max_bindings;     ///< of one kernel, with the buffer of its parameters if it has one
+    int rounding_unknown; ///< the device cannot be told to round floats to nearest
+    const AVGPUKernel *copy_kernels[GPU_NB_COPY_KERNELS]; ///< NULL for those that it cannot run
+    atomic_int pinned_uncached; ///< the host reads pinned memory slowly; alloc() may set this too
 } GPUDevice;
 
 /** Vector code on the host relies on this. */
@@ -100,37 +109,84 @@ typedef struct GPUImageCopy {
     int nb_planes;
 } GPUImageCopy;
 
+/** The part of an allocation that a command uses, in bytes. */
+typedef struct GPURange {
+    const GPUAllocation *allocation;
+    size_t offset, size;
+} GPURange;
+
+/** Rows that a transfer copies, in bytes. On the host they begin where their range does. */
+typedef struct GPURegion {
+    size_t device_offset;
+    size_t device_stride, host_stride;
+    size_t row_size, nb_rows;
+} GPURegion;
+
+/** Each comment names the command's ranges. */
 enum GPUAction {
-    GPU_RUN,      ///< bindings are all set: inputs, then outputs
-    GPU_TRANSFER, ///< from bindings[0] to bindings[1]
-    GPU_IMPORT,   ///< from an image to bindings[0]
-    GPU_EXPORT,   ///< the other way
+    GPU_RUN,      ///< the kernel's bindings, then the buffer for its parameters if it has one
+    GPU_FILL,     ///< the destination
+    GPU_COPY,     ///< the destination, then the source
+    GPU_TRANSFER, ///< the device buffer, then pinned memory for each region
+    GPU_IMPORT,   ///< the buffer that receives an image
+    GPU_EXPORT,   ///< the buffer that an image is copied from
 };
 
 typedef struct GPUCommand {
     enum GPUAction action;
-    void *program; ///< the kernel to run; for other actions, their mover or NULL
-    const GPUAllocation *bindings[GPU_NB_BINDINGS];
-    size_t size; ///< of the transfer or the parameters
-    uint32_t params[AV_GPU_MAX_PARAMS / 4];
-    unsigned groups[2];
-    int image; ///< of an import or export, in its batch
     const char *name;
+    void *program;              ///< the kernel to run; for other actions, their copy kernel or NULL
+    int first_range, nb_ranges; ///< in the batch's ranges
+    int barrier; ///< whether all earlier commands of the queue must be complete first
+
+    union {
+        struct {
+            uint32_t params[AV_GPU_MAX_PARAMS / 4]; ///< unless they are spilled
+            size_t params_size;
+            size_t spill_offset; ///< of spilled parameters, in the batch's spill
+            unsigned groups[2];
+        } run;
+        uint32_t fill_value;
+        GPURegion regions[GPU_MAX_REGIONS];
+        int image; ///< of an import or export, in its batch
+    };
+
     int64_t start, end; ///< nanoseconds on the device's clock; set by retire() if timed
 } GPUCommand;
 
-/** Commands that are submitted together to one queue, where they run one after the other. */
+/** Commands that are submitted together to one queue. The first always has a barrier. */
 typedef struct GPUBatch {
     enum GPUQueue queue;
     uint64_t serial;                             ///< 1, 2, ... on each queue
     const struct GPUBatch *after[GPU_NB_QUEUES]; ///< to wait for; valid during submit()
     GPUCommand *commands;
     int nb_commands;
+    GPURange *ranges;
+    uint8_t *spill; ///< parameters that go into buffers; valid until the batch is retired
     /** Of different frames. Only the first can be an import, whose frame others may have locked. */
     GPUImageCopy images[GPU_MAX_IMAGES];
     int nb_images;
     void *priv; ///< the back end's; survives when the batch is used again on the same queue
 } GPUBatch;
+
+static inline const GPURange *ff_gpu_ranges(const GPUBatch *batch, const GPUCommand *command)
+{
+    return batch->ranges + command->first_range;
+}
+
+/** Tell whether parameters of a size reach their kernel in a buffer. */
+static inline int ff_gpu_spills(size_t params_size)
+{
+    return params_size > AV_GPU_MAX_PARAMS;
+}
+
+/** Count the buffers that a run of a kernel binds, with that of its parameters. */
+static inline int ff_gpu_count_buffers(const AVGPUKernel *kernel)
+{
+    if (!kernel->nb_bindings)
+        return GPU_FIXED_BINDINGS;
+    return kernel->nb_bindings + ff_gpu_spills(kernel->params_size);
+}
 
 /**
  * Calls to submit() for one queue never overlap, and a batch is submitted after those it waits for.
@@ -150,8 +206,7 @@ typedef struct GPUBackend {
     /** Undo whatever probe() and open() did, even if they failed. */
     void (*close)(GPUDevice *dev);
 
-    /** On failure, free() is called too. AVERROR(ENOMEM) is not logged, as the core may get over
-     * it. */
+    /** On failure, free() is called too. AVERROR(ENOMEM) is not logged: the core may recover. */
     int (*alloc)(GPUDevice *dev, GPUAllocation *allocation);
     void (*free)(GPUDevice *dev, GPUAllocation *allocation);
 

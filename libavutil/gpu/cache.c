@@ -32,23 +32,26 @@ static void hash_string(struct AVHashContext *hash, const char *text)
 }
 
 /** @return 0 if there is no cache */
-static int name_entry(const AVGPUProgram *program, char name[NAME_SIZE])
+static int name_entry(const GPUCache *cache, const AVGPUKernel *kernel, int variant,
+                      char name[NAME_SIZE])
 {
-    const AVGPUKernel *kernel = program->kernel;
-    const AVGPUContext *ctx   = program->ctx;
     struct AVHashContext *hash;
 
-    if (!ctx->cache_dir || av_hash_alloc(&hash, "SHA256") < 0)
+    if (!cache->dir || av_hash_alloc(&hash, "SHA256") < 0)
         return 0;
     av_hash_init(hash);
     hash_string(hash, FORMAT);
-    hash_string(hash, ctx->device->backend->name);
-    hash_string(hash, ctx->device->identity);
-    av_hash_update(hash, (const uint8_t *)&program->variant, sizeof(program->variant));
+    hash_string(hash, cache->device->backend->name);
+    hash_string(hash, cache->device->identity);
+    av_hash_update(hash, (const uint8_t *)&variant, sizeof(variant));
     hash_string(hash, kernel->opencl_source ? kernel->opencl_source : "");
     hash_string(hash, kernel->glsl_source ? kernel->glsl_source : "");
     if (kernel->spirv)
         av_hash_update(hash, (const uint8_t *)kernel->spirv, kernel->spirv_size);
+    if (kernel->nb_bindings) {
+        av_hash_update(hash, (const uint8_t *)&kernel->nb_bindings, sizeof(kernel->nb_bindings));
+        av_hash_update(hash, (const uint8_t *)&kernel->params_size, sizeof(kernel->params_size));
+    }
     av_hash_final_hex(hash, (uint8_t *)name, NAME_SIZE);
     av_hash_freep(&hash);
     av_strlcat(name, CACHE_SUFFIX, NAME_SIZE);
@@ -80,56 +83,85 @@ static int transfer(int fd, uint8_t *data, size_t size, int writing)
         if (done > 0) {
             data += done;
             size -= done;
-        } else if (!done || errno != EINTR) {
-            return AVERROR(done ? errno : EIO);
+        } else if (!done) {
+            return AVERROR(EIO);
+        } else if (errno != EINTR) {
+            return AVERROR(errno);
         }
     }
     return 0;
 }
 
+/** @return the size of the binary in an entry's file, or 0 if the file cannot be one */
+static size_t binary_size(int fd)
+{
+    struct stat file;
+
+    if (fstat(fd, &file) || !S_ISREG(file.st_mode) || ff_gpu_cache_distrust(&file))
+        return 0;
+    if (file.st_size <= DIGEST_SIZE || file.st_size > MAX_ENTRY_SIZE)
+        return 0;
+    return file.st_size - DIGEST_SIZE;
+}
+
+/** @return whether the binary was read, and matches its checksum */
+static int read_entry(int fd, const char *name, AVBufferRef *binary)
+{
+    uint8_t stored[DIGEST_SIZE], actual[DIGEST_SIZE];
+
+    if (transfer(fd, stored, DIGEST_SIZE, 0) < 0)
+        return 0;
+    if (transfer(fd, binary->data, binary->size, 0) < 0)
+        return 0;
+    if (!checksum(name, binary, actual))
+        return 0;
+    return !memcmp(stored, actual, DIGEST_SIZE);
+}
+
 static AVBufferRef *load(int folder, const char *name)
 {
     /* Opening a FIFO would wait for a writer. */
-    const int fd = openat(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
-    uint8_t stored[DIGEST_SIZE], actual[DIGEST_SIZE];
+    const int fd        = openat(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     AVBufferRef *binary = NULL;
-    struct stat file;
+    size_t size;
 
     if (fd < 0)
         return NULL;
-    if (fstat(fd, &file) || !S_ISREG(file.st_mode) || ff_gpu_cache_distrust(&file) ||
-        file.st_size <= DIGEST_SIZE || file.st_size > MAX_ENTRY_SIZE ||
-        !(binary = av_buffer_alloc(file.st_size - DIGEST_SIZE)) ||
-        transfer(fd, stored, DIGEST_SIZE, 0) < 0 ||
-        transfer(fd, binary->data, binary->size, 0) < 0 || !checksum(name, binary, actual) ||
-        memcmp(stored, actual, DIGEST_SIZE) != 0)
-        av_buffer_unref(&binary);
-    else
+    size = binary_size(fd);
+    if (size)
+        binary = av_buffer_alloc(size);
+    if (binary && read_entry(fd, name, binary))
         futimens(fd, NULL); /* fails in a read-only copy, where nothing is deleted either */
+    else
+        av_buffer_unref(&binary);
     close(fd);
     return binary;
 }
 
-AVBufferRef *ff_gpu_cache_read(const AVGPUProgram *program)
+AVBufferRef *ff_gpu_cache_read(GPUCache *cache, const AVGPUKernel *kernel, int variant)
 {
     char name[NAME_SIZE];
     AVBufferRef *binary;
     int folder;
 
-    if (!name_entry(program, name) || (folder = ff_gpu_cache_open_folder(program->ctx, 0)) < 0)
+    if (!name_entry(cache, kernel, variant, name))
+        return NULL;
+    folder = ff_gpu_cache_open_folder(cache, 0);
+    if (folder < 0)
         return NULL;
     binary = load(folder, name);
     close(folder);
     return binary;
 }
 
-/** Writing past the process's limit would raise SIGXFSZ, which kills it. */
-static int is_too_large(const AVGPUContext *ctx, size_t size)
+static int is_too_large(const GPUCache *cache, size_t size)
 {
     struct rlimit limit;
 
-    return size > FFMIN(MAX_ENTRY_SIZE, ctx->cache_limit) ||
-           (!getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur);
+    if (size > FFMIN(MAX_ENTRY_SIZE, cache->limit))
+        return 1;
+    /* Writing past the process's limit would raise SIGXFSZ, which kills it. */
+    return !getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur;
 }
 
 /** Needs no fsync(): what a power cut leaves of an entry fails its checksum. */
@@ -144,9 +176,11 @@ static int store(int folder, const char *name, const AVBufferRef *binary)
     snprintf(draft, sizeof(draft), "%s.%0*x", name, CACHE_DRAFT_DIGITS,
              (unsigned)av_get_random_seed());
     /* The folder's mode alone keeps entries private, so that a copy can serve other users. */
-    if ((fd = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644)) < 0)
+    fd = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    if (fd < 0)
         return AVERROR(errno);
-    if ((ret = transfer(fd, digest, DIGEST_SIZE, 1)) >= 0)
+    ret = transfer(fd, digest, DIGEST_SIZE, 1);
+    if (ret >= 0)
         ret = transfer(fd, binary->data, binary->size, 1);
     if (close(fd) && ret >= 0)
         ret = AVERROR(errno);
@@ -158,21 +192,30 @@ static int store(int folder, const char *name, const AVBufferRef *binary)
     return ret;
 }
 
-void ff_gpu_cache_write(const AVGPUProgram *program, const AVBufferRef *binary)
+static int store_and_trim(GPUCache *cache, const char *name, const AVBufferRef *binary)
 {
-    AVGPUContext *ctx = program->ctx;
-    char name[NAME_SIZE];
-    int folder, ret;
+    const int folder = ff_gpu_cache_open_folder(cache, 1);
+    int ret          = AVERROR(EFBIG);
 
-    if (!name_entry(program, name))
+    if (folder < 0)
+        return folder;
+    if (!is_too_large(cache, DIGEST_SIZE + binary->size))
+        ret = store(folder, name, binary);
+    ff_gpu_cache_trim(cache, folder, ret < 0 ? "" : name);
+    close(folder);
+    return ret;
+}
+
+void ff_gpu_cache_write(GPUCache *cache, const AVGPUKernel *kernel, int variant,
+                        const AVBufferRef *binary)
+{
+    char name[NAME_SIZE];
+    int ret;
+
+    if (!name_entry(cache, kernel, variant, name))
         return;
-    if ((ret = folder = ff_gpu_cache_open_folder(ctx, 1)) >= 0) {
-        ret = is_too_large(ctx, DIGEST_SIZE + binary->size) ? AVERROR(EFBIG)
-                                                            : store(folder, name, binary);
-        ff_gpu_cache_trim(ctx, folder, ret < 0 ? "" : name);
-        close(folder);
-    }
+    ret = store_and_trim(cache, name, binary);
     if (ret < 0)
-        av_log(ctx, AV_LOG_VERBOSE, "Cannot store %s in the program cache %s: %s.\n",
-               program->kernel->name, ctx->cache_dir, av_err2str(ret));
+        av_log(cache->device->log, AV_LOG_VERBOSE, "Cannot store %s in the program cache %s: %s.\n",
+               kernel->name, cache->dir, av_err2str(ret));
 }

@@ -13,7 +13,8 @@
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
-#include "cache.h"
+#include "cache_folder.h"
+#include "settings.h"
 
 #define DEFAULT_LIMIT (256 << 20)
 #define DRAFT_SECONDS 600
@@ -22,42 +23,33 @@
 
 char *av_gpu_cache_dir(void)
 {
-    const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    const char *own = getenv("AVGPU_CACHE_DIR");
+    const char *own  = getenv("AVGPU_CACHE_DIR");
+    const char *xdg  = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
 
     if (own)
         return *own ? av_strdup(own) : NULL;
-    if (xdg && *xdg)
+    /* The XDG specification calls a relative path invalid. With one, compiled code would be loaded
+     * from whatever folder the process runs in. */
+    if (xdg && *xdg == '/')
         return av_asprintf("%s/avgpu", xdg);
-    return home && *home ? av_asprintf("%s/.cache/avgpu", home) : NULL;
+    if (home && *home)
+        return av_asprintf("%s/.cache/avgpu", home);
+    return NULL;
 }
 
-/** Not av_strtod(), to which 1MB is eight million. @return below 0 if text is not a size */
-static int64_t parse_size(const char *text)
-{
-    static const char units[] = "KMG";
-    char *end;
-    const int64_t count = strtoll(text, &end, 10);
-    const char *unit    = *end ? strchr(units, av_toupper(*end)) : NULL;
-    const int shift     = unit ? 10 * (int)(unit - units + 1) : 0;
-
-    if (!av_isdigit(*text) || end[unit != NULL] || count >= INT64_MAX >> shift)
-        return -1;
-    return count << shift;
-}
-
-int ff_gpu_cache_init(AVGPUContext *ctx, const char *dir, void *log)
+int ff_gpu_cache_init(GPUCache *cache, const GPUDevice *dev, const char *dir, void *log)
 {
     const char *size = getenv("AVGPU_CACHE_SIZE");
 
-    if ((ctx->cache_limit = size && *size ? parse_size(size) : DEFAULT_LIMIT) < 0) {
-        av_log(log, AV_LOG_ERROR,
-               "AVGPU_CACHE_SIZE must be a number of bytes, perhaps followed by K, M or G, not "
-               "'%s'.\n",
-               size);
-        return AVERROR(EINVAL);
-    }
-    ctx->cache_dir = !dir ? av_gpu_cache_dir() : *dir ? av_strdup(dir) : NULL;
+    cache->device = dev;
+    cache->limit  = ff_gpu_parse_size("AVGPU_CACHE_SIZE", size, DEFAULT_LIMIT, log);
+    if (cache->limit < 0)
+        return (int)cache->limit;
+    if (!dir)
+        cache->dir = av_gpu_cache_dir();
+    else if (*dir)
+        cache->dir = av_strdup(dir);
     return 0;
 }
 
@@ -65,8 +57,9 @@ const char *ff_gpu_cache_distrust(const struct stat *file)
 {
     if (file->st_uid != 0 && file->st_uid != geteuid())
         return "it belongs to another user";
-    return file->st_mode & (S_IWGRP | S_IWOTH) ? "other users can write to it (see chmod go-w)"
-                                               : NULL;
+    if (file->st_mode & (S_IWGRP | S_IWOTH))
+        return "other users can write to it (see chmod go-w)";
+    return NULL;
 }
 
 /** Create a folder and those that lead to it. Whether that worked shows when it is opened. */
@@ -74,7 +67,9 @@ static void make_folders(const char *dir)
 {
     char *path = av_asprintf("%s/", dir);
 
-    for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {
+    if (!path)
+        return;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0700);
         *slash = '/';
@@ -82,21 +77,24 @@ static void make_folders(const char *dir)
     av_free(path);
 }
 
-int ff_gpu_cache_open_folder(AVGPUContext *ctx, int create)
+int ff_gpu_cache_open_folder(GPUCache *cache, int create)
 {
-    const char *reason;
+    const char *reason = "its owner is unknown";
     struct stat info;
     int folder;
 
     if (create)
-        make_folders(ctx->cache_dir);
-    if ((folder = open(ctx->cache_dir, FOLDER_FLAGS)) < 0)
+        make_folders(cache->dir);
+    folder = open(cache->dir, FOLDER_FLAGS);
+    if (folder < 0)
         return AVERROR(errno);
-    if (!(reason = fstat(folder, &info) ? "its owner is unknown" : ff_gpu_cache_distrust(&info)))
+    if (!fstat(folder, &info))
+        reason = ff_gpu_cache_distrust(&info);
+    if (!reason)
         return folder;
-    if (!atomic_exchange(&ctx->cache_distrusted, 1))
-        av_log(ctx, AV_LOG_WARNING, "Not using the program cache %s: %s.\n", ctx->cache_dir,
-               reason);
+    if (!atomic_exchange(&cache->warned, 1))
+        av_log(cache->device->log, AV_LOG_WARNING, "Not using the program cache %s: %s.\n",
+               cache->dir, reason);
     close(folder);
     return AVERROR(EPERM);
 }
@@ -136,40 +134,60 @@ typedef struct Listing {
     int64_t entries, bytes;
 } Listing;
 
-/** List our files. Other processes may rename or delete them meanwhile. */
+/** Other processes may rename or delete the file meanwhile. */
+static int add_file(Listing *list, const char *name)
+{
+    File file = { .kind = kind_of(name) };
+    struct stat info;
+
+    if (file.kind == FILE_FOREIGN)
+        return 0;
+    if (fstatat(dirfd(list->folder), name, &info, AT_SYMLINK_NOFOLLOW))
+        return errno == ENOENT ? 0 : AVERROR(errno);
+    if (!S_ISREG(info.st_mode))
+        return 0;
+
+    av_strlcpy(file.name, name, sizeof(file.name));
+    file.size = info.st_size;
+    file.used = info.st_mtim;
+    if (!av_dynarray2_add((void **)&list->files, &list->nb_files, sizeof(file),
+                          (const uint8_t *)&file))
+        return AVERROR(ENOMEM);
+    if (file.kind == FILE_ENTRY) {
+        list->entries++;
+        list->bytes = av_sat_add64(list->bytes, file.size);
+    }
+    return 0;
+}
+
+/** List our files. Call free_listing() whatever the result. */
 static int list_files(Listing *list, int parent, const char *dir)
 {
-    const int folder = openat(parent, dir, FOLDER_FLAGS);
-    const struct dirent *item;
+    int folder;
 
     *list = (Listing){ 0 };
+    if (!dir)
+        return AVERROR(EINVAL);
+    folder = openat(parent, dir, FOLDER_FLAGS);
     if (folder < 0)
         return errno == ENOENT ? 0 : AVERROR(errno);
-    if (!(list->folder = fdopendir(folder))) {
+    list->folder = fdopendir(folder);
+    if (!list->folder) {
         close(folder);
         return AVERROR(ENOMEM);
     }
-    for (errno = 0; (item = readdir(list->folder)); errno = 0) {
-        File file = { .kind = kind_of(item->d_name) };
-        struct stat info;
+    for (;;) {
+        const struct dirent *item;
+        int ret;
 
-        if (file.kind == FILE_FOREIGN)
-            continue;
-        if (fstatat(folder, item->d_name, &info, AT_SYMLINK_NOFOLLOW)) {
-            if (errno != ENOENT)
-                break;
-        } else if (S_ISREG(info.st_mode)) {
-            av_strlcpy(file.name, item->d_name, sizeof(file.name));
-            file.size = info.st_size;
-            file.used = info.st_mtim;
-            if (!av_dynarray2_add((void **)&list->files, &list->nb_files, sizeof(file),
-                                  (const uint8_t *)&file))
-                return AVERROR(ENOMEM);
-            list->entries += file.kind == FILE_ENTRY;
-            list->bytes = av_sat_add64(list->bytes, file.kind == FILE_ENTRY ? file.size : 0);
-        }
+        errno = 0; /* which it stays at the end of the folder */
+        item  = readdir(list->folder);
+        if (!item)
+            return AVERROR(errno);
+        ret = add_file(list, item->d_name);
+        if (ret < 0)
+            return ret;
     }
-    return AVERROR(errno);
 }
 
 static void free_listing(Listing *list)
@@ -181,18 +199,22 @@ static void free_listing(Listing *list)
 
 static int delete_file(const Listing *list, const File *file)
 {
-    return unlinkat(dirfd(list->folder), file->name, 0) && errno != ENOENT ? AVERROR(errno) : 0;
+    if (unlinkat(dirfd(list->folder), file->name, 0) && errno != ENOENT)
+        return AVERROR(errno);
+    return 0;
 }
 
 static int by_last_use(const void *a, const void *b)
 {
-    const struct timespec *x = &((const File *)a)->used, *y = &((const File *)b)->used;
+    const struct timespec *x = &((const File *)a)->used;
+    const struct timespec *y = &((const File *)b)->used;
 
-    return x->tv_sec != y->tv_sec ? FFDIFFSIGN(x->tv_sec, y->tv_sec)
-                                  : FFDIFFSIGN(x->tv_nsec, y->tv_nsec);
+    if (x->tv_sec != y->tv_sec)
+        return FFDIFFSIGN(x->tv_sec, y->tv_sec);
+    return FFDIFFSIGN(x->tv_nsec, y->tv_nsec);
 }
 
-void ff_gpu_cache_trim(AVGPUContext *ctx, int folder, const char *spared)
+void ff_gpu_cache_trim(const GPUCache *cache, int folder, const char *spared)
 {
     const time_t now = time(NULL);
     Listing list;
@@ -203,11 +225,11 @@ void ff_gpu_cache_trim(AVGPUContext *ctx, int folder, const char *spared)
             if (file->kind == FILE_DRAFT) {
                 if (file->used.tv_sec < now - DRAFT_SECONDS)
                     delete_file(&list, file);
-            } else if (list.bytes > ctx->cache_limit && strcmp(file->name, spared) != 0 &&
+            } else if (list.bytes > cache->limit && strcmp(file->name, spared) != 0 &&
                        delete_file(&list, file) >= 0) {
                 list.bytes -= file->size;
-                av_log(ctx, AV_LOG_VERBOSE, "Deleted %s to keep within AVGPU_CACHE_SIZE.\n",
-                       file->name);
+                av_log(cache->device->log, AV_LOG_VERBOSE,
+                       "Deleted %s to keep within AVGPU_CACHE_SIZE.\n", file->name);
             }
         }
     }
@@ -216,8 +238,8 @@ void ff_gpu_cache_trim(AVGPUContext *ctx, int folder, const char *spared)
 
 int av_gpu_cache_usage(const char *dir, int64_t *entries, int64_t *bytes)
 {
-    Listing list  = { 0 };
-    const int ret = dir ? list_files(&list, AT_FDCWD, dir) : AVERROR(EINVAL);
+    Listing list;
+    const int ret = list_files(&list, AT_FDCWD, dir);
 
     *entries = list.entries;
     *bytes   = list.bytes;
@@ -227,8 +249,8 @@ int av_gpu_cache_usage(const char *dir, int64_t *entries, int64_t *bytes)
 
 int av_gpu_cache_clear(const char *dir)
 {
-    Listing list = { 0 };
-    int ret      = dir ? list_files(&list, AT_FDCWD, dir) : AVERROR(EINVAL);
+    Listing list;
+    int ret = list_files(&list, AT_FDCWD, dir);
 
     for (int i = 0; i < list.nb_files; i++) {
         const int result = delete_file(&list, &list.files[i]);

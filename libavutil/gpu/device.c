@@ -1,7 +1,6 @@
-/* Finding devices: all of them, or the one that a spelling means.
+/* Finding the device that a spelling means.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +9,8 @@
 #include "libavutil/error.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
-#include "internal.h"
+#include "libavutil/thread.h"
+#include "device.h"
 
 /* Among equally good devices, the earlier back end wins. */
 static const GPUBackend *const backends[] = {
@@ -22,6 +22,11 @@ static const GPUBackend *const backends[] = {
 #endif
     NULL
 };
+
+const GPUBackend *ff_gpu_backend(int index)
+{
+    return backends[index];
+}
 
 void ff_gpu_device_free(GPUDevice **pdev)
 {
@@ -37,7 +42,10 @@ static GPUDevice *allocate(const GPUBackend *backend, void *log)
 {
     GPUDevice *dev = av_mallocz(sizeof(*dev));
 
-    if (!dev || !(dev->priv = av_mallocz(backend->priv_size))) {
+    if (!dev)
+        return NULL;
+    dev->priv = av_mallocz(backend->priv_size);
+    if (!dev->priv) {
         av_free(dev);
         return NULL;
     }
@@ -46,7 +54,7 @@ static GPUDevice *allocate(const GPUBackend *backend, void *log)
     return dev;
 }
 
-static GPUDevice *probe(const GPUBackend *backend, void *log)
+GPUDevice *ff_gpu_device_probe(const GPUBackend *backend, void *log)
 {
     /* Loaders and drivers cannot be trusted to start up on two threads at once. */
     static AVMutex lock = AV_MUTEX_INITIALIZER;
@@ -62,45 +70,76 @@ static GPUDevice *probe(const GPUBackend *backend, void *log)
     return dev;
 }
 
-int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log)
+static const GPUBackend *find_adopter(const AVBufferRef *host)
 {
     const char *api = av_hwdevice_get_type_name(((const AVHWDeviceContext *)host->data)->type);
-    const GPUBackend *const *b = backends;
-    int ret                    = 0;
-    GPUDevice *dev;
 
-    while (*b && !(api && !strcmp((*b)->name, api) && (*b)->adopt))
-        b++;
-    if (!*b)
+    for (int i = 0; api && backends[i]; i++)
+        if (backends[i]->adopt && !strcmp(backends[i]->name, api))
+            return backends[i];
+    return NULL;
+}
+
+static int adopt(GPUDevice *dev, const AVBufferRef *host)
+{
+    const char *api = dev->backend->name;
+    int ret;
+
+    dev->host = av_buffer_ref(host);
+    if (!dev->host)
+        return AVERROR(ENOMEM);
+    ret = dev->backend->adopt(dev);
+    if (ret >= 0 && dev->found[0].kind != GPU_UNUSABLE)
+        return 0;
+    if (dev->found[0].lack)
+        av_log(dev->log, AV_LOG_ERROR, "Cannot use the %s device: it lacks %s.\n", api,
+               dev->found[0].lack);
+    else
+        av_log(dev->log, AV_LOG_ERROR, "Cannot use the %s device: %s.\n", api, dev->failure);
+    return AVERROR(ENODEV);
+}
+
+int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log)
+{
+    const GPUBackend *backend = find_adopter(host);
+    int ret;
+
+    if (!backend)
         return AVERROR(ENOSYS);
-    if (!(dev = allocate(*b, log)) || !(dev->host = av_buffer_ref(host))) {
-        ret = AVERROR(ENOMEM);
-    } else if ((*b)->adopt(dev) < 0 || dev->found->kind == GPU_UNUSABLE) {
-        av_log(log, AV_LOG_ERROR, "Cannot use the %s device: %s%s.\n", api,
-               dev->found->lack ? "it lacks " : "",
-               dev->found->lack ? dev->found->lack : dev->failure);
-        ret = AVERROR(ENODEV);
-    }
+    *pdev = allocate(backend, log);
+    if (!*pdev)
+        return AVERROR(ENOMEM);
+    ret = adopt(*pdev, host);
     if (ret < 0)
-        ff_gpu_device_free(&dev);
-    *pdev = dev;
+        ff_gpu_device_free(pdev);
     return ret;
+}
+
+void ff_gpu_device_rank_after(GPUDevice *dev, const GPUDeviceInfo *earlier)
+{
+    if (earlier->kind < GPU_INTEGRATED || !earlier->vendor)
+        return;
+    for (int i = 0; i < dev->nb_found; i++)
+        if (dev->found[i].vendor == earlier->vendor)
+            dev->found[i].kind = FFMIN(dev->found[i].kind, earlier->kind);
 }
 
 /** @return the best usable device that selector, an index or part of a name, matches, or -1 */
 static int select_index(const GPUDevice *dev, const char *selector)
 {
-    int best = -1;
+    const int is_number          = *selector && strspn(selector, "0123456789") == strlen(selector);
+    const long index             = strtol(selector, NULL, 10);
+    enum GPUDeviceKind best_kind = GPU_UNUSABLE;
+    int best                     = -1;
 
-    if (*selector && !selector[strspn(selector, "0123456789")]) {
-        const long index = strtol(selector, NULL, 10);
-        if (index < dev->nb_found)
-            return dev->found[index].kind != GPU_UNUSABLE ? (int)index : -1;
+    if (is_number && index < dev->nb_found)
+        return dev->found[index].kind == GPU_UNUSABLE ? -1 : (int)index;
+    for (int i = 0; i < dev->nb_found; i++) {
+        if (dev->found[i].kind > best_kind && av_stristr(dev->found[i].name, selector)) {
+            best_kind = dev->found[i].kind;
+            best      = i;
+        }
     }
-    for (int i = 0; i < dev->nb_found; i++)
-        if (av_stristr(dev->found[i].name, selector) &&
-            dev->found[i].kind > (best < 0 ? GPU_UNUSABLE : dev->found[best].kind))
-            best = i;
     return best;
 }
 
@@ -119,13 +158,18 @@ static void describe(AVBPrint *text, const GPUDevice *dev)
 
 static enum GPUDeviceKind kind_of(const GPUDevice *dev)
 {
-    return dev && dev->index >= 0 ? dev->found[dev->index].kind : GPU_UNUSABLE;
+    if (!dev || dev->index < 0)
+        return GPU_UNUSABLE;
+    return dev->found[dev->index].kind;
 }
 
 static int names_api(const char *spelling, const char *api)
 {
     const char *rest;
-    return av_stristart(spelling, api, &rest) && (!*rest || (*rest == '/' && rest[1]));
+
+    if (!av_stristart(spelling, api, &rest))
+        return 0;
+    return !rest[0] || (rest[0] == '/' && rest[1]);
 }
 
 static void rule_out(GPUDevice *dev, const GPUBroken *broken)
@@ -161,12 +205,15 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
 
         if (!any && !names_api(spelling, (*b)->name))
             continue;
-        if (!(dev = probe(*b, log))) {
+        dev = ff_gpu_device_probe(*b, log);
+        if (!dev) {
             ret = AVERROR(ENOMEM);
             ff_gpu_device_free(pdev); /* it may not be the best */
             break;
         }
         rule_out(dev, broken);
+        if (*pdev)
+            ff_gpu_device_rank_after(dev, &(*pdev)->found[(*pdev)->index]);
         describe(&tried, dev);
         dev->index = select_index(dev, slash ? slash + 1 : "");
         if (kind_of(dev) > kind_of(*pdev))
@@ -179,98 +226,4 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
                tried.len ? tried.str : "  nothing: this build leaves that back end out.\n");
     av_bprint_finalize(&tried, NULL);
     return *pdev ? 0 : ret;
-}
-
-void av_gpu_free_device_list(AVDictionary ***list)
-{
-    for (AVDictionary **entry = *list; entry && *entry; entry++)
-        av_dict_free(entry);
-    av_freep(list);
-}
-
-/** Queues and limits are known only of an open device, and a probe serves for one opening. */
-static int list_limits(AVDictionary **entry, const GPUBackend *backend, int index, void *log)
-{
-    GPUDevice *dev = probe(backend, log);
-    char problem[128];
-    int ret;
-
-    if (!dev)
-        return AVERROR(ENOMEM);
-    dev->index = index;
-    if ((ret = index < dev->nb_found ? backend->open(dev) : AVERROR(ENODEV)) < 0) {
-        snprintf(problem, sizeof(problem), "cannot be opened: %s", av_err2str(ret));
-        ret = av_dict_set(entry, "problem", problem, 0);
-    } else if ((ret = av_dict_set(entry, "queues", dev->queues, 0)) >= 0) {
-        ret = av_dict_set_int(entry, "max_buffer_size", dev->max_buffer_size, 0);
-    }
-    ff_gpu_device_free(&dev);
-    return ret;
-}
-
-static int list_device(AVDictionary **entry, const GPUDevice *dev, int index)
-{
-    static const char *const kinds[] = {
-        [GPU_UNUSABLE]   = "unusable",
-        [GPU_SOFTWARE]   = "software",
-        [GPU_INTEGRATED] = "integrated",
-        [GPU_DISCRETE]   = "discrete",
-    };
-    const GPUDeviceInfo *info = &dev->found[index];
-    char text[256];
-    int ret;
-
-    snprintf(text, sizeof(text), "%s/%d", dev->backend->name, index);
-    if ((ret = av_dict_set(entry, "api", dev->backend->name, 0)) < 0 ||
-        (ret = av_dict_set(entry, "spelling", text, 0)) < 0 ||
-        (ret = av_dict_set(entry, "name", info->name, 0)) < 0 ||
-        (ret = av_dict_set(entry, "kind", kinds[info->kind], 0)) < 0 ||
-        (ret = av_dict_set(entry, "auto", "0", 0)) < 0)
-        return ret;
-    if (info->kind != GPU_UNUSABLE)
-        return list_limits(entry, dev->backend, index, dev->log);
-    snprintf(text, sizeof(text), "lacks %s", info->lack);
-    return av_dict_set(entry, "problem", text, 0);
-}
-
-static int list_absence(AVDictionary **entry, const GPUDevice *dev)
-{
-    int ret;
-
-    if ((ret = av_dict_set(entry, "api", dev->backend->name, 0)) < 0 ||
-        (ret = av_dict_set(entry, "problem", dev->failure, 0)) < 0)
-        return ret;
-    return av_dict_set(entry, "advice", dev->backend->advice, 0);
-}
-
-int av_gpu_list_devices(AVDictionary ***plist, void *log_ctx)
-{
-    AVDictionary **list = av_calloc(FF_ARRAY_ELEMS(backends) * GPU_MAX_DEVICES, sizeof(*list));
-    enum GPUDeviceKind best_kind = GPU_UNUSABLE;
-    int count = 0, best = -1, ret = list ? 0 : AVERROR(ENOMEM);
-
-    for (const GPUBackend *const *b = backends; *b && ret >= 0; b++) {
-        GPUDevice *dev = probe(*b, log_ctx);
-
-        if (!dev) {
-            ret = AVERROR(ENOMEM);
-            break;
-        }
-        if (!dev->nb_found)
-            ret = list_absence(&list[count++], dev);
-        for (int i = 0; i < dev->nb_found && ret >= 0; i++, count++) {
-            ret = list_device(&list[count], dev, i);
-            if (dev->found[i].kind > best_kind && !av_dict_get(list[count], "problem", NULL, 0)) {
-                best_kind = dev->found[i].kind;
-                best      = count;
-            }
-        }
-        ff_gpu_device_free(&dev);
-    }
-    if (ret >= 0 && best >= 0)
-        ret = av_dict_set(&list[best], "auto", "1", 0);
-    if (ret < 0)
-        av_gpu_free_device_list(&list);
-    *plist = list;
-    return ret < 0 ? ret : count;
 }

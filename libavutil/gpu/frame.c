@@ -1,150 +1,240 @@
-/* Video frames in device and pinned memory.
+/* Uploading and downloading frames.
+ *
+ * A host frame takes one of three ways. One from av_gpu_frame_get_buffer() is laid out as on the
+ * device, and goes in one piece. Any other in pinned memory goes plane by plane. One in ordinary
+ * memory is first copied to a staging frame.
+ *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-
-#include <inttypes.h>
 
 #include "libavutil/error.h"
 #include "libavutil/imgutils.h"
-#include "libavutil/pixdesc.h"
-#include "internal.h"
+#include "libavutil/macros.h"
+#include "transfer.h"
 
-/** Enough for the widest vector code on the host, and for a kernel's words past a row's end. */
-#define ALIGNMENT 64
-/** FFmpeg's own frames have spare rows, and some of its code reads them. */
-#define SPARE_ROWS 32
+/** Where the planes lie on the device, in bytes. */
+typedef struct Layout {
+    size_t offset[4];
+    int stride[4];
+    int row_size[4];
+    size_t nb_rows[4];
+    int nb_planes;
+    size_t size;
+} Layout;
 
-int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, size_t offset[4],
-                            int linesize[4])
+static int get_layout(Layout *layout, const AVFrame *frame)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
-    ptrdiff_t strides[4];
-    size_t sizes[4];
-    int64_t total = 0;
+    const ptrdiff_t unit_strides[4] = { 1, 1, 1, 1 };
+    const int64_t size = av_gpu_frame_layout(frame->format, frame->width, frame->height,
+                                             layout->offset, layout->stride);
     int ret;
 
-    if (!desc || desc->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL))
+    if (size < 0)
+        return (int)size;
+    layout->size      = size;
+    layout->nb_planes = av_pix_fmt_count_planes(frame->format);
+
+    ret = av_image_fill_linesizes(layout->row_size, frame->format, frame->width);
+    if (ret < 0)
+        return ret;
+    return av_image_fill_plane_sizes(layout->nb_rows, frame->format, frame->height, unit_strides);
+}
+
+static int check_pair(AVGPUContext *ctx, const AVFrame *device, const AVFrame *host, Layout *layout)
+{
+    int ret;
+
+    if (!ctx || !av_gpu_frame_on_device(device) || !host->data[0] ||
+        host->format != device->format || host->width != device->width ||
+        host->height != device->height) {
+        av_log(ctx, AV_LOG_ERROR,
+               "A frame transfer needs a host frame and a device frame of an open context, with "
+               "the same format and size.\n");
         return AVERROR(EINVAL);
-    if ((ret = av_image_check_size2(width, height, INT64_MAX, format, 0, NULL)) < 0 ||
-        (ret = av_image_fill_linesizes(linesize, format, width)) < 0)
-        return ret;
-    for (int i = 0; i < 4; i++)
-        strides[i] = linesize[i] = FFALIGN(linesize[i], ALIGNMENT);
-    if ((ret = av_image_fill_plane_sizes(sizes, format, height, strides)) < 0)
-        return ret;
-    for (int i = 0; i < 4; i++) {
-        offset[i] = total;
-        total += sizes[i];
     }
-    return total;
-}
-
-int av_gpu_frame_check_size(const AVGPUContext *ctx, enum AVPixelFormat format, int width,
-                            int height, void *log_ctx)
-{
-    size_t offset[4];
-    int linesize[4];
-    int64_t size = av_gpu_frame_layout(format, width, height, offset, linesize);
-
-    if (size < 0) {
-        av_log(log_ctx, AV_LOG_ERROR,
-               "There can be no frame of %dx%d %s: FFmpeg limits a plane with its margins to "
-               "2 GiB.\n",
-               width, height, av_get_pix_fmt_name(format));
-        return size;
-    }
-    size += (int64_t)SPARE_ROWS * linesize[0];
-    if (!ctx || size <= ctx->device->max_buffer_size)
-        return 0;
-    av_log(log_ctx, AV_LOG_ERROR,
-           "A frame of %dx%d %s takes %" PRId64 " bytes, which is over the limit of %zu on %s.\n",
-           width, height, av_get_pix_fmt_name(format), size, ctx->device->max_buffer_size,
-           ctx->name);
-    return AVERROR(ERANGE);
-}
-
-int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame)
-{
-    size_t offset[4];
-    int linesize[4], ret;
-    int64_t size =
-        av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
-
-    if (size < 0 || frame->buf[0])
-        return size < 0 ? size : AVERROR(EINVAL);
-    if (memory == AV_GPU_MEMORY_PINNED)
-        size += (int64_t)SPARE_ROWS * linesize[0];
-    if ((ret = av_gpu_buffer_alloc(ctx, memory, size, &frame->buf[0])) < 0)
+    ret = get_layout(layout, device);
+    if (ret < 0)
         return ret;
-
-    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && linesize[i]; i++) {
-        frame->data[i]     = frame->buf[0]->data + offset[i];
-        frame->linesize[i] = linesize[i];
-    }
-    frame->extended_data = frame->data;
+    if (layout->size > device->buf[0]->size)
+        return ff_gpu_context_refuse(ctx, "a transfer", "its size does not fit its buffers");
     return 0;
 }
 
-int av_gpu_frame_on_device(const AVFrame *frame)
+/** Tell whether a host frame begins a pinned buffer, and is laid out as on the device. */
+static int is_flat(const AVFrame *frame, const GPUBuffer *buf, const Layout *layout)
 {
-    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
-    return buf && buf->allocation.memory == AV_GPU_MEMORY_DEVICE;
-}
-
-/** @return the bytes to transfer if frame is in ctx's pinned memory as it was laid out, else 0 */
-static size_t pinned_size(const AVGPUContext *ctx, const AVFrame *frame)
-{
-    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
-    size_t offset[4];
-    int linesize[4];
-    int64_t size;
-
-    if (!buf || buf->ctx != ctx || !buf->allocation.data)
-        return 0;
-    size = av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
-    for (int i = 0; size > 0 && i < 4 && linesize[i]; i++)
-        if (frame->data[i] != buf->allocation.data + offset[i] || frame->linesize[i] != linesize[i])
+    for (int i = 0; i < layout->nb_planes; i++)
+        if (frame->data[i] != buf->allocation.data + layout->offset[i] ||
+            frame->linesize[i] != layout->stride[i])
             return 0;
-    return FFMAX(size, 0);
+    return layout->size <= buf->allocation.size;
 }
 
-/** @return the open context of device, if host can be copied to or from it */
-static AVGPUContext *check_pair(const AVFrame *device, const AVFrame *host)
+/** Tell whether a host frame is still as av_gpu_frame_get_buffer() made it. */
+static int is_own_frame(const AVGPUContext *ctx, const AVFrame *frame, const Layout *layout)
 {
-    AVGPUContext *ctx = av_gpu_frame_on_device(device) ? ff_gpu_buffer(device->buf[0])->ctx : NULL;
+    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
 
-    if (ctx && ctx->queues && host->data[0] && host->format == device->format &&
-        host->width == device->width && host->height == device->height)
-        return ctx;
-    av_log(ctx, AV_LOG_ERROR,
-           "A frame transfer needs a host frame and a device frame of an open context, with the "
-           "same format and size.\n");
-    return NULL;
+    return buf && buf->ctx == ctx && buf->allocation.data && is_flat(frame, buf, layout);
+}
+
+/** Find each plane's pinned buffer. @return whether all have one */
+static int find_planes(GPUBuffer *pinned[4], const AVGPUContext *ctx, const AVFrame *frame,
+                       const Layout *layout)
+{
+    if (!frame->buf[0]) /* nothing would keep the memory alive */
+        return 0;
+    for (int i = 0; i < layout->nb_planes; i++) {
+        size_t size;
+
+        if (frame->linesize[i] < layout->row_size[i])
+            return 0;
+        size      = (layout->nb_rows[i] - 1) * frame->linesize[i] + layout->row_size[i];
+        pinned[i] = ff_gpu_buffer_at(frame->data[i], size);
+        if (!pinned[i] || pinned[i]->ctx != ctx)
+            return 0;
+    }
+    return 1;
+}
+
+static void add_plane(GPUTransfer *transfer, GPUBuffer *pinned, const AVFrame *frame,
+                      const Layout *layout, int plane)
+{
+    const size_t offset = frame->data[plane] - pinned->allocation.data;
+    const int uploads   = transfer->work.queue == GPU_UPLOAD;
+    GPURegion region    = {
+           .device_offset = layout->offset[plane],
+           .device_stride = layout->stride[plane],
+           .host_stride   = frame->linesize[plane],
+           .row_size      = layout->row_size[plane],
+           .nb_rows       = layout->nb_rows[plane],
+    };
+    const size_t last_row = (region.nb_rows - 1) * region.host_stride;
+    const size_t padded   = FFALIGN(region.row_size, GPU_UPLOAD_UNIT);
+
+    /* An upload may take bytes past a row, which land in the padding on the device. A download must
+     * not write any: they may be pixels of a larger picture. */
+    if (uploads && padded <= region.host_stride &&
+        offset + last_row + padded <= pinned->allocation.size)
+        region.row_size = padded;
+    if (region.host_stride == region.device_stride &&
+        (uploads || region.row_size == region.host_stride)) {
+        region.row_size += last_row;
+        region.nb_rows = 1;
+    }
+    ff_gpu_transfer_add(transfer, pinned, NULL, offset, region);
+}
+
+static int queue_transfer(AVGPUContext *ctx, GPUTransfer *transfer)
+{
+    const int ret = ff_gpu_transfer_finish(transfer, ctx);
+
+    if (ret < 0)
+        return ret;
+    return ff_gpu_queues_add(ctx->queues, &transfer->work, NULL);
+}
+
+static int transfer_planes(AVGPUContext *ctx, GPUTransfer *transfer, GPUBuffer *const pinned[4],
+                           const AVFrame *frame, const Layout *layout)
+{
+    const GPURegion whole = { .row_size = layout->size, .nb_rows = 1 };
+    int ret;
+
+    if (is_flat(frame, pinned[0], layout)) {
+        ff_gpu_transfer_add(transfer, pinned[0], NULL, 0, whole);
+    } else {
+        for (int i = 0; i < layout->nb_planes; i++)
+            add_plane(transfer, pinned[i], frame, layout, i);
+    }
+    transfer->work.host_frame = av_frame_clone(frame);
+    if (!transfer->work.host_frame)
+        return AVERROR(ENOMEM);
+    ret = queue_transfer(ctx, transfer);
+    av_frame_free(&transfer->work.host_frame);
+    return ret;
+}
+
+static int upload_staged(AVGPUContext *ctx, GPUTransfer *transfer, const AVFrame *src,
+                         const Layout *layout)
+{
+    AVFrame *staging = av_frame_alloc();
+    int ret;
+
+    if (!staging)
+        return AVERROR(ENOMEM);
+    staging->format = src->format;
+    staging->width  = src->width;
+    staging->height = src->height;
+
+    ret = av_gpu_frame_get_buffer(ctx, AV_GPU_MEMORY_PINNED, staging);
+    if (ret >= 0) {
+        ff_gpu_transfer_add_flat(transfer, staging->buf[0], layout->size);
+        ret = ff_gpu_transfer_finish(transfer, ctx);
+    }
+    if (ret >= 0)
+        ret = ff_gpu_copier_upload(ctx->copier, &transfer->work, staging, src, layout->size);
+    if (ret >= 0)
+        ff_gpu_add_total(&ctx->totals, AV_GPU_TOTAL_STAGED, 1);
+    av_frame_free(&staging);
+    return ret;
+}
+
+/** Tell whether av_gpu_buffer_fence() of a frame's first buffer will see a write to its planes. */
+static int has_fence(const AVFrame *frame, GPUBuffer *const pinned[4], const Layout *layout)
+{
+    const GPUBuffer *first = ff_gpu_buffer_at(frame->buf[0]->data, 1);
+
+    for (int i = 0; i < layout->nb_planes; i++)
+        if (pinned[i] == first)
+            return 1;
+    return 0;
+}
+
+static int transfer_frame(AVGPUContext *ctx, enum GPUQueue queue, const AVFrame *device,
+                          const AVFrame *host)
+{
+    GPUBuffer *pinned[4] = { NULL };
+    GPUTransfer transfer;
+    Layout layout;
+    int is_pinned;
+    const int ret = check_pair(ctx, device, host, &layout);
+
+    if (ret < 0)
+        return ret;
+    ff_gpu_transfer_init(&transfer, queue, device->buf[0]);
+    if (is_own_frame(ctx, host, &layout)) {
+        ff_gpu_transfer_add_flat(&transfer, host->buf[0], layout.size);
+        return queue_transfer(ctx, &transfer);
+    }
+
+    is_pinned = find_planes(pinned, ctx, host, &layout);
+    if (queue == GPU_DOWNLOAD && (!is_pinned || !has_fence(host, pinned, &layout)))
+        return ff_gpu_context_refuse(ctx, "a download",
+                                     "its destination is not in the context's pinned memory");
+    if (!is_pinned)
+        return upload_staged(ctx, &transfer, host, &layout);
+    return transfer_planes(ctx, &transfer, pinned, host, &layout);
+}
+
+static int enter_and_transfer(enum GPUQueue queue, enum AVGPUTotal total, const AVFrame *device,
+                              const AVFrame *host)
+{
+    AVGPUContext *ctx = ff_gpu_context_enter(device->buf[0]);
+    const int ret     = transfer_frame(ctx, queue, device, host);
+
+    if (!ctx)
+        return ret;
+    if (ret >= 0)
+        ff_gpu_add_total(&ctx->totals, total, 1);
+    ff_gpu_context_leave(ctx);
+    return ret;
 }
 
 int av_gpu_frame_upload(AVFrame *dst, const AVFrame *src)
 {
-    AVGPUContext *ctx = check_pair(dst, src);
-    size_t size;
-    int ret;
-
-    if (!ctx)
-        return AVERROR(EINVAL);
-    size = pinned_size(ctx, src);
-    ret  = size ? av_gpu_transfer(dst->buf[0], src->buf[0], size)
-                : ff_gpu_upload_staged(ctx, dst->buf[0], src);
-    if (ret >= 0)
-        atomic_fetch_add(&ctx->totals[AV_GPU_TOTAL_UPLOADS], 1);
-    return ret;
+    return enter_and_transfer(GPU_UPLOAD, AV_GPU_TOTAL_UPLOADS, dst, src);
 }
 
 int av_gpu_frame_download(AVFrame *dst, const AVFrame *src)
 {
-    AVGPUContext *ctx = check_pair(src, dst);
-    int ret;
-
-    if (!ctx)
-        return AVERROR(EINVAL);
-    if ((ret = av_gpu_transfer(dst->buf[0], src->buf[0], pinned_size(ctx, dst))) >= 0)
-        atomic_fetch_add(&ctx->totals[AV_GPU_TOTAL_DOWNLOADS], 1);
-    return ret;
+    return enter_and_transfer(GPU_DOWNLOAD, AV_GPU_TOTAL_DOWNLOADS, src, dst);
 }

@@ -6,18 +6,20 @@
 #include "libavutil/hwcontext.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
-#include "internal.h"
+#include "context.h"
 
 /** @return NULL, or why the two cannot be copied */
-static const char *check_pair(const GPUBuffer *buf, const AVFrame *device, const AVFrame *hardware)
+static const char *check_pair(const AVGPUContext *ctx, const AVFrame *device,
+                              const AVFrame *hardware)
 {
-    const AVHWFramesContext *frames =
-        hardware->hw_frames_ctx ? (AVHWFramesContext *)hardware->hw_frames_ctx->data : NULL;
+    const AVHWFramesContext *frames;
 
-    if (!av_gpu_frame_on_device(device) || !buf->ctx->queues)
+    if (!ctx || !av_gpu_frame_on_device(device))
         return "it needs a device frame of an open context";
-    if (!frames || !buf->ctx->device->host ||
-        frames->device_ref->data != buf->ctx->device->host->data)
+    if (!hardware->hw_frames_ctx)
+        return "the other frame is not a hardware frame";
+    frames = (const AVHWFramesContext *)hardware->hw_frames_ctx->data;
+    if (!ctx->device->host || frames->device_ref->data != ctx->device->host->data)
         return "the context was not opened on the hardware frame's device";
     if (frames->sw_format != device->format)
         return "their formats differ";
@@ -29,6 +31,7 @@ static const char *check_pair(const GPUBuffer *buf, const AVFrame *device, const
     return NULL;
 }
 
+/** @return NULL, or why the frame cannot be copied */
 static const char *describe(GPUImageCopy *copy, const AVFrame *device)
 {
     const AVFrame *hardware        = copy->frame;
@@ -40,11 +43,13 @@ static const char *describe(GPUImageCopy *copy, const AVFrame *device)
     av_image_fill_max_pixsteps(steps, NULL, desc);
     copy->nb_planes = av_pix_fmt_count_planes(device->format);
     for (int i = 0; i < copy->nb_planes; i++) {
-        const int chroma  = i == 1 || i == 2;
-        const int shift_x = chroma ? desc->log2_chroma_w : 0,
-                  shift_y = chroma ? desc->log2_chroma_h : 0;
+        const int is_chroma  = i == 1 || i == 2;
+        const int shift_x    = is_chroma ? desc->log2_chroma_w : 0;
+        const int shift_y    = is_chroma ? desc->log2_chroma_h : 0;
+        const int odd_step   = av_popcount(steps[i]) != 1;
+        const int packed_422 = copy->nb_planes == 1 && desc->log2_chroma_w;
 
-        if (steps[i] & (steps[i] - 1) || (copy->nb_planes == 1 && desc->log2_chroma_w))
+        if (odd_step || packed_422)
             return "packed 4:2:2 and pixels of 3, 6 or 12 bytes are not supported";
         copy->planes[i] = (GPUImagePlane){
             .x      = hardware->crop_left >> shift_x,
@@ -59,52 +64,70 @@ static const char *describe(GPUImageCopy *copy, const AVFrame *device)
     return NULL;
 }
 
-static const char *ask_back_end(const GPUDevice *dev, const GPUImageCopy *copy)
+static int refuse(AVGPUContext *ctx, const AVFrame *device, const char *fault)
 {
-    return dev->backend->check_image ? dev->backend->check_image(dev, copy) : NULL;
+    av_log(ctx, AV_LOG_ERROR, "Cannot copy a hardware frame of %s: %s.\n",
+           av_get_pix_fmt_name(device->format), fault);
+    return AVERROR(EINVAL);
 }
 
-static int start_copy(enum GPUAction action, const AVFrame *device, const AVFrame *hardware,
-                      uint64_t *fence)
+static int queue_copy(AVGPUContext *ctx, GPUImageCopy *copy, const AVFrame *device, uint64_t *fence)
 {
-    const GPUBuffer *buf = ff_gpu_buffer(device->buf[0]);
-    const char *fault    = check_pair(buf, device, hardware);
-    GPUImageCopy copy    = { .exports = action == GPU_EXPORT };
-    GPUWork work         = {
-                .queue      = GPU_COMPUTE,
-                .command    = { .action = action, .name = copy.exports ? "export" : "import" },
-                .image      = &copy,
-                .inputs     = device->buf,
-                .nb_inputs  = copy.exports,
-                .outputs    = device->buf,
-                .nb_outputs = !copy.exports,
-                .fence      = fence,
-    };
+    const GPUBackend *backend = ctx->device->backend;
+    const char *fault         = describe(copy, device);
+    enum GPUCopyKernel kernel = GPU_KERNEL_IMPORT;
+    GPUUse use                = { .buffer = ff_gpu_buffer(device->buf[0]), .ref = device->buf[0] };
+    GPUWork work              = { .queue = GPU_COMPUTE, .uses = &use, .nb_uses = 1, .image = copy };
     int ret;
 
-    if (!fault && !(copy.frame = av_frame_clone(hardware)))
-        return AVERROR(ENOMEM);
-    if (fault || (fault = describe(&copy, device)) ||
-        (fault = ask_back_end(buf->ctx->device, &copy))) {
-        av_frame_free(&copy.frame);
-        av_log(buf ? buf->ctx : NULL, AV_LOG_ERROR, "Cannot copy a hardware frame of %s: %s.\n",
-               av_get_pix_fmt_name(device->format), fault);
-        return AVERROR(EINVAL);
+    if (!fault && backend->check_image)
+        fault = backend->check_image(ctx->device, copy);
+    if (fault)
+        return refuse(ctx, device, fault);
+
+    use.size = use.buffer->allocation.size;
+    if (copy->exports) {
+        work.command = (GPUCommand){ .action = GPU_EXPORT, .name = "export" };
+        use.access   = AV_GPU_READ;
+        kernel       = GPU_KERNEL_EXPORT;
+    } else {
+        work.command = (GPUCommand){ .action = GPU_IMPORT, .name = "import" };
+        use.access   = AV_GPU_WRITE;
     }
-    work.command.bindings[0] = &buf->allocation;
-    if ((ret = ff_gpu_use_mover(buf->ctx, copy.exports ? GPU_MOVER_EXPORT : GPU_MOVER_IMPORT,
-                                &work.command)) >= 0)
-        ret = ff_gpu_enqueue(buf->ctx, &work, NULL);
+    ret = ff_gpu_context_use_copy_kernel(ctx, kernel, &work.command);
+    if (ret < 0)
+        return ret;
+    ret = ff_gpu_queues_add(ctx->queues, &work, NULL);
+    if (fence)
+        *fence = work.fence;
+    return ret;
+}
+
+static int start_copy(int exports, const AVFrame *device, const AVFrame *hardware, uint64_t *fence)
+{
+    AVGPUContext *ctx = ff_gpu_context_enter(device->buf[0]);
+    const char *fault = check_pair(ctx, device, hardware);
+    GPUImageCopy copy = { .exports = exports };
+    int ret           = AVERROR(ENOMEM);
+
+    if (fault)
+        ret = refuse(ctx, device, fault);
+    else
+        copy.frame = av_frame_clone(hardware);
+    if (copy.frame)
+        ret = queue_copy(ctx, &copy, device, fence);
     av_frame_free(&copy.frame);
+    if (ctx)
+        ff_gpu_context_leave(ctx);
     return ret;
 }
 
 int av_gpu_frame_import(AVFrame *dst, const AVFrame *src)
 {
-    return start_copy(GPU_IMPORT, dst, src, NULL);
+    return start_copy(0, dst, src, NULL);
 }
 
 int av_gpu_frame_export(AVFrame *dst, const AVFrame *src, uint64_t *fence)
 {
-    return start_copy(GPU_EXPORT, src, dst, fence);
+    return start_copy(1, src, dst, fence);
 }

@@ -1,8 +1,8 @@
 /* Copying frames from ordinary memory into pinned memory, ahead of their upload.
  *
  * One thread cannot feed the bus, so a frame is cut into bands of rows for several. The caller
- * does not wait for them: the upload is queued behind a gate, which the thread that finishes the
- * last band opens. That is also why this is not avpriv_slicethread, whose caller waits.
+ * does not wait for them: the upload is queued as a deferred job, which the thread that finishes
+ * the last band submits. That is also why this is not avpriv_slicethread, whose caller waits.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -14,8 +14,9 @@
 #include "libavutil/error.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
+#include "libavutil/thread.h"
 #include "libavutil/time.h"
-#include "internal.h"
+#include "hostcopy.h"
 
 #if ARCH_X86_64
 #include <immintrin.h>
@@ -33,11 +34,14 @@ typedef struct Copy {
     int row_bytes[4], rows[4];
     int nb_bands, taken, finished;
     int64_t start_time;
-    void *gate;
+    GPUJob *upload;
     struct Copy *next;
 } Copy;
 
 struct GPUCopier {
+    GPUQueues *queues;
+    GPUTrace *trace;
+
     AVMutex lock;
     AVCond wanted;
     Copy *pending; ///< those with bands left to take, oldest first
@@ -93,20 +97,20 @@ static void free_copy(Copy *copy)
     av_free(copy);
 }
 
-static void finish(AVGPUContext *ctx, Copy *copy)
+static void finish(GPUCopier *copier, Copy *copy)
 {
-    void *gate = copy->gate;
-
-    if (ctx->trace)
-        ff_gpu_trace_host_copy(ctx->trace, copy->start_time);
+    if (copier->trace)
+        ff_gpu_trace_host_copy(copier->trace, copy->start_time);
+    /* The upload resumes before the source is freed, whose callback may wait for it. */
+    av_frame_free(&copy->dst);
+    ff_gpu_queues_resume(copier->queues, copy->upload);
     free_copy(copy);
-    ff_gpu_open_gate(ctx, gate);
+    ff_gpu_queues_submit(copier->queues);
 }
 
 static void *worker(void *opaque)
 {
-    AVGPUContext *ctx = opaque;
-    GPUCopier *copier = ctx->copier;
+    GPUCopier *copier = opaque;
 
     ff_thread_setname("avgpu-copy");
     ff_mutex_lock(&copier->lock);
@@ -119,7 +123,7 @@ static void *worker(void *opaque)
             continue;
         }
         band = copy->taken++;
-        if (!band && ctx->trace)
+        if (!band && copier->trace)
             copy->start_time = av_gettime_relative();
         if (copy->taken == copy->nb_bands)
             copier->pending = copy->next;
@@ -128,9 +132,10 @@ static void *worker(void *opaque)
         copy_band(copy, band);
         ff_mutex_lock(&copier->lock);
 
-        if (++copy->finished == copy->nb_bands) {
+        copy->finished++;
+        if (copy->finished == copy->nb_bands) {
             ff_mutex_unlock(&copier->lock);
-            finish(ctx, copy);
+            finish(copier, copy);
             ff_mutex_lock(&copier->lock);
         }
     }
@@ -139,87 +144,95 @@ static void *worker(void *opaque)
 }
 
 /** @return whether there are threads, which have then taken the copy over */
-static int hand_over(AVGPUContext *ctx, Copy *copy)
+static int hand_over(GPUCopier *copier, Copy *copy)
 {
-    GPUCopier *copier = ctx->copier;
-    Copy **link       = &copier->pending;
-    int wanted        = FFMIN(copy->nb_bands, copier->max_threads), taken;
+    const int nb_wanted = FFMIN(copy->nb_bands, copier->max_threads);
+    Copy **link         = &copier->pending;
+    int has_threads;
 
     ff_mutex_lock(&copier->lock);
-    while (copier->nb_threads < wanted &&
-           !pthread_create(&copier->threads[copier->nb_threads], NULL, worker, ctx))
+    while (copier->nb_threads < nb_wanted) {
+        if (pthread_create(&copier->threads[copier->nb_threads], NULL, worker, copier))
+            break;
         copier->nb_threads++;
-    if ((taken = copier->nb_threads > 0)) {
+    }
+    has_threads = copier->nb_threads > 0;
+    if (has_threads) {
         while (*link)
             link = &(*link)->next;
         *link = copy;
     }
     ff_mutex_unlock(&copier->lock);
-    while (wanted--)
+    for (int i = 0; i < nb_wanted; i++)
         ff_cond_signal(&copier->wanted);
-    return taken;
+    return has_threads;
 }
 
-/** @return the bytes to transfer, or an error */
-static int64_t prepare(AVGPUContext *ctx, Copy *copy, const AVFrame *src)
+static int prepare(Copy *copy, const AVFrame *staging, const AVFrame *src)
 {
     const ptrdiff_t unit_strides[4] = { 1, 1, 1, 1 };
-    size_t offset[4], rows[4];
-    int linesize[4], ret;
+    size_t rows[4];
+    int ret;
 
-    if (!(copy->src = av_frame_clone(src)) || !(copy->dst = av_frame_alloc()))
+    copy->src = av_frame_clone(src);
+    copy->dst = av_frame_clone(staging);
+    if (!copy->src || !copy->dst)
         return AVERROR(ENOMEM);
-    copy->dst->format = src->format;
-    copy->dst->width  = src->width;
-    copy->dst->height = src->height;
-    if ((ret = av_gpu_frame_get_buffer(ctx, AV_GPU_MEMORY_PINNED, copy->dst)) < 0 ||
-        (ret = av_image_fill_linesizes(copy->row_bytes, src->format, src->width)) < 0 ||
-        (ret = av_image_fill_plane_sizes(rows, src->format, src->height, unit_strides)) < 0)
+    ret = av_image_fill_linesizes(copy->row_bytes, src->format, src->width);
+    if (ret < 0)
+        return ret;
+    ret = av_image_fill_plane_sizes(rows, src->format, src->height, unit_strides);
+    if (ret < 0)
         return ret;
     for (int i = 0; i < 4; i++)
         copy->rows[i] = rows[i];
-    return av_gpu_frame_layout(src->format, src->width, src->height, offset, linesize);
+    return 0;
 }
 
-int ff_gpu_upload_staged(AVGPUContext *ctx, AVBufferRef *dst, const AVFrame *src)
+int ff_gpu_copier_upload(GPUCopier *copier, GPUWork *upload, const AVFrame *staging,
+                         const AVFrame *src, size_t size)
 {
     Copy *copy = av_mallocz(sizeof(*copy));
-    int64_t size;
     int ret;
 
     if (!copy)
         return AVERROR(ENOMEM);
-    size = prepare(ctx, copy, src);
-    ret  = size < 0 ? size : ff_gpu_transfer(dst, copy->dst->buf[0], size, &copy->gate);
+    ret = prepare(copy, staging, src);
+    if (ret >= 0)
+        ret = ff_gpu_queues_add(copier->queues, upload, &copy->upload);
     if (ret < 0) {
         free_copy(copy);
         return ret;
     }
 
     copy->nb_bands = (int)((size + BAND_BYTES - 1) / BAND_BYTES);
-    if (size > INLINE_BYTES && hand_over(ctx, copy))
+    if (size > INLINE_BYTES && hand_over(copier, copy))
         return 0;
     copy->nb_bands = 1;
-    if (ctx->trace)
+    if (copier->trace)
         copy->start_time = av_gettime_relative();
     copy_band(copy, 0);
-    finish(ctx, copy);
+    finish(copier, copy);
     return 0;
 }
 
-int ff_gpu_copier_init(AVGPUContext *ctx)
+GPUCopier *ff_gpu_copier_create(GPUQueues *queues, GPUTrace *trace)
 {
-    if (!(ctx->copier = av_mallocz(sizeof(*ctx->copier))))
-        return AVERROR(ENOMEM);
-    ctx->copier->max_threads = FFMIN(av_cpu_count(), MAX_THREADS);
-    ff_mutex_init(&ctx->copier->lock, NULL);
-    ff_cond_init(&ctx->copier->wanted, NULL);
-    return 0;
+    GPUCopier *copier = av_mallocz(sizeof(*copier));
+
+    if (!copier)
+        return NULL;
+    copier->queues      = queues;
+    copier->trace       = trace;
+    copier->max_threads = FFMIN(av_cpu_count(), MAX_THREADS);
+    ff_mutex_init(&copier->lock, NULL);
+    ff_cond_init(&copier->wanted, NULL);
+    return copier;
 }
 
-void ff_gpu_copier_free(AVGPUContext *ctx)
+void ff_gpu_copier_free(GPUCopier **pcopier)
 {
-    GPUCopier *copier = ctx->copier;
+    GPUCopier *copier = *pcopier;
 
     if (!copier)
         return;
@@ -231,5 +244,5 @@ void ff_gpu_copier_free(AVGPUContext *ctx)
         pthread_join(copier->threads[i], NULL);
     ff_cond_destroy(&copier->wanted);
     ff_mutex_destroy(&copier->lock);
-    av_freep(&ctx->copier);
+    av_freep(pcopier);
 }

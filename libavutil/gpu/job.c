@@ -1,477 +1,289 @@
-/* Ordering work on the three queues.
+/* Filling a job with commands, and deriving their order from the ranges that they use.
  *
- * A job is a batch of commands with references to the buffers that they touch. It goes through
- *
- *     open -> lined up -> in flight -> spare
- *
- * Only the compute queue has an open job, which collects runs until something depends on it. Each
- * queue has a line, whose head leaves once all that it waits for has been submitted; so queues may
- * be shared. Whichever thread finds a head ready submits it: often that is the thread which has
- * just finished the host copy for an upload, while another still submits the frame before.
+ * Between queues, whole buffers count: reads come after the last write, and writes after every use.
+ * Within a job, a command gets a barrier if its ranges conflict with those used since the last one.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <string.h>
 
+#include "libavutil/avassert.h"
 #include "libavutil/error.h"
+#include "libavutil/macros.h"
 #include "libavutil/mem.h"
-#include "libavutil/time.h"
-#include "internal.h"
+#include "job.h"
+#include "pool.h"
 
-#define FENCE(queue, serial) ((serial) << 2 | (queue))
-#define FENCE_QUEUE(fence)   ((fence)&3)
-#define FENCE_SERIAL(fence)  ((fence) >> 2)
-
-typedef struct GPUJob {
-    GPUBatch batch;
-    uint64_t after[GPU_NB_QUEUES]; ///< serials to wait for
-    AVBufferRef **refs;
-    int nb_refs;
-    int gated;
-    int borrowers; ///< threads that use the batch outside the lock; it is not reused before they
-                   ///< end
-    int64_t submit_time;
-    struct GPUJob *next;
-} GPUJob;
-
-typedef struct JobList {
-    GPUJob *head, *tail;
-} JobList;
-
-typedef struct Queue {
-    JobList line, submitting, in_flight; ///< the second has at most one job
-    GPUJob *spare;
-    uint64_t created, submitted, complete; ///< the highest serial to have come so far
-} Queue;
-
-struct GPUQueues {
-    AVMutex lock;
-    AVCond progress; ///< a job was submitted, or the device failed
-    Queue queue[GPU_NB_QUEUES];
-    GPUJob *open;
-    int error;
-};
-
-static void push(JobList *list, GPUJob *job)
+static int max_commands(enum GPUQueue queue)
 {
-    job->next = NULL;
-    if (list->head)
-        list->tail->next = job;
-    else
-        list->head = job;
-    list->tail = job;
+    return queue == GPU_COMPUTE ? GPU_MAX_COMMANDS : 1;
 }
 
-static GPUJob *pop(JobList *list)
+GPUJob *ff_gpu_job_alloc(enum GPUQueue queue)
 {
-    GPUJob *job = list->head;
-    list->head  = job->next;
+    GPUJob *job = av_mallocz(sizeof(*job) + max_commands(queue) * sizeof(GPUCommand));
+
+    if (!job)
+        return NULL;
+    job->batch.commands = (GPUCommand *)(job + 1);
+    job->batch.queue    = queue;
     return job;
 }
 
-static void note_result(AVGPUContext *ctx, int result)
+void ff_gpu_job_free(GPUJob *job, GPUDevice *dev)
 {
-    GPUQueues *qs = ctx->queues;
-
-    if (result < 0 && !qs->error) {
-        av_log(ctx, AV_LOG_ERROR, "%s has failed, and takes no more work: %s.\n", ctx->name,
-               av_err2str(result));
-        atomic_store(&ctx->failed, 1);
-        qs->error = result;
-        ff_cond_broadcast(&qs->progress);
-    }
+    /* The back end may have views of the frames. */
+    dev->backend->batch_free(dev, &job->batch);
+    ff_gpu_job_release_buffers(job);
+    ff_gpu_job_release_frames(job);
+    av_free(job->refs);
+    av_free(job->batch.ranges);
+    av_free(job->batch.spill);
+    av_free(job);
 }
 
-static GPUJob *borrow(Queue *queue, uint64_t serial)
+void ff_gpu_job_begin(GPUJob *job, uint64_t serial)
 {
-    for (GPUJob *job = queue->in_flight.head; job && job->batch.serial <= serial; job = job->next) {
-        if (job->batch.serial == serial) {
-            job->borrowers++;
-            return job;
-        }
-    }
-    return NULL;
-}
-
-static GPUJob *new_job(GPUQueues *qs, enum GPUQueue index)
-{
-    const int capacity = index == GPU_COMPUTE ? GPU_MAX_COMMANDS : 1;
-    Queue *queue       = &qs->queue[index];
-    GPUJob **link      = &queue->spare, *job;
-
-    while (*link && (*link)->borrowers)
-        link = &(*link)->next;
-    if ((job = *link)) {
-        *link = job->next;
-    } else {
-        job = av_mallocz(sizeof(*job) +
-                         capacity * (sizeof(GPUCommand) + GPU_NB_BINDINGS * sizeof(AVBufferRef *)));
-        if (!job)
-            return NULL;
-        job->batch.commands = (GPUCommand *)(job + 1);
-        job->refs           = (AVBufferRef **)(job->batch.commands + capacity);
-        job->batch.queue    = index;
-    }
-    job->batch.serial      = ++queue->created;
+    av_assert0(!job->nb_refs && !ff_gpu_job_has_frames(job));
+    job->batch.serial      = serial;
     job->batch.nb_commands = 0;
+    job->nb_ranges         = 0;
+    job->spill_size        = 0;
     memset(job->after, 0, sizeof(job->after));
-    return job;
 }
 
-static void make_spare(GPUQueues *qs, GPUJob *job)
+int ff_gpu_job_accepts(const GPUJob *job, const GPUWork *work)
 {
-    Queue *queue = &qs->queue[job->batch.queue];
+    const GPUBatch *batch = &job->batch;
 
-    while (job->nb_refs)
-        av_buffer_unref(&job->refs[--job->nb_refs]);
-    while (job->batch.nb_images)
-        av_frame_free(&job->batch.images[--job->batch.nb_images].frame);
-    job->next    = queue->spare;
-    queue->spare = job;
-}
-
-/**
- * Retire a queue's complete jobs up to a serial. Those that they waited for come first, as a driver
- * may complete a job although one of them has failed.
- *
- * @return whether the serial is reached
- */
-static int collect(AVGPUContext *ctx, enum GPUQueue index, uint64_t serial)
-{
-    GPUQueues *qs  = ctx->queues;
-    GPUDevice *dev = ctx->device;
-    Queue *queue   = &qs->queue[index];
-    GPUJob *job;
-
-    while (!qs->error && queue->complete < serial && (job = queue->in_flight.head)) {
-        int ret;
-
-        for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
-            if (i != index && !collect(ctx, i, job->after[i]))
-                return 0;
-        if (!(ret = dev->backend->poll(dev, &job->batch)))
-            return 0;
-        note_result(ctx, ret < 0 ? ret : dev->backend->retire(dev, &job->batch));
-        if (qs->error)
-            return 0;
-        if (ctx->trace)
-            ff_gpu_trace_batch(ctx->trace, &job->batch, job->submit_time);
-        queue->complete = job->batch.serial;
-        make_spare(qs, pop(&queue->in_flight));
-    }
-    return queue->complete >= serial;
-}
-
-static int is_ready(const GPUQueues *qs, enum GPUQueue index)
-{
-    const GPUJob *job = qs->queue[index].line.head;
-
-    if (!job || job->gated || qs->queue[index].submitting.head)
+    if (!work->image || !batch->nb_images)
+        return 1;
+    if (!work->image->exports || batch->nb_images == GPU_MAX_IMAGES)
         return 0;
-    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
-        if (i != index && job->after[i] > qs->queue[i].submitted)
+    for (int i = 0; i < batch->nb_images; i++)
+        if (batch->images[i].frame->data[0] == work->image->frame->data[0])
             return 0;
     return 1;
 }
 
-/** Transfers come first, to keep the bus busy. */
-static Queue *find_ready(GPUQueues *qs)
+static int reserve(GPUJob *job, const GPUWork *work)
 {
-    static const enum GPUQueue order[] = { GPU_UPLOAD, GPU_DOWNLOAD, GPU_COMPUTE };
+    const size_t nb_refs   = job->nb_refs + work->nb_uses;
+    const size_t nb_ranges = job->nb_ranges + work->nb_uses;
+    AVBufferRef **refs;
+    GPURange *ranges;
+    uint8_t *spill;
 
-    for (int i = 0; i < GPU_NB_QUEUES; i++)
-        if (is_ready(qs, order[i]))
-            return &qs->queue[order[i]];
-    return NULL;
-}
-
-/** Submit what is ready. The lock is released meanwhile. */
-static void advance_lines(AVGPUContext *ctx)
-{
-    GPUQueues *qs = ctx->queues;
-    Queue *queue;
-
-    while (!qs->error && (queue = find_ready(qs))) {
-        GPUJob *job = pop(&queue->line), *after[GPU_NB_QUEUES];
-        int ret;
-
-        for (int i = 0; i < GPU_NB_QUEUES; i++) {
-            after[i] = &qs->queue[i] == queue ? NULL : borrow(&qs->queue[i], job->after[i]);
-            job->batch.after[i] = after[i] ? &after[i]->batch : NULL;
-        }
-        push(&queue->submitting, job);
-        ff_mutex_unlock(&qs->lock);
-
-        if (ctx->trace)
-            job->submit_time = av_gettime_relative();
-        ret = ctx->device->backend->submit(ctx->device, &job->batch);
-
-        ff_mutex_lock(&qs->lock);
-        for (int i = 0; i < GPU_NB_QUEUES; i++)
-            if (after[i])
-                after[i]->borrowers--;
-        note_result(ctx, ret);
-        push(&queue->in_flight, pop(&queue->submitting));
-        queue->submitted = job->batch.serial;
-        ff_cond_broadcast(&qs->progress);
-    }
-}
-
-static void close_open_job(GPUQueues *qs, uint64_t needed_serial)
-{
-    if (qs->open && needed_serial >= qs->open->batch.serial) {
-        push(&qs->queue[GPU_COMPUTE].line, qs->open);
-        qs->open = NULL;
-    }
-}
-
-/** Take a reference over, unless the job has one to that buffer. */
-static void hold(GPUJob *job, AVBufferRef **ref)
-{
-    GPUBuffer *buf = ff_gpu_buffer(*ref);
-
-    if (buf->used[job->batch.queue] != job->batch.serial) {
-        buf->used[job->batch.queue] = job->batch.serial;
-        FFSWAP(AVBufferRef *, job->refs[job->nb_refs], *ref);
-        job->nb_refs++;
-    }
-}
-
-/** Reads come after the last write, and writes after every use. @param refs inputs, then outputs */
-static void record(GPUJob *job, const GPUWork *work, AVBufferRef **refs)
-{
-    GPUCommand *command = &job->batch.commands[job->batch.nb_commands++];
-
-    for (int i = 0; i < work->nb_inputs; i++) {
-        const uint64_t written = ff_gpu_buffer(*refs)->written;
-        uint64_t *after        = &job->after[FENCE_QUEUE(written)];
-
-        *after = FFMAX(*after, FENCE_SERIAL(written));
-        hold(job, refs++);
-    }
-    for (int i = 0; i < work->nb_outputs; i++) {
-        GPUBuffer *buf = ff_gpu_buffer(*refs);
-
-        for (int q = 0; q < GPU_NB_QUEUES; q++)
-            job->after[q] = FFMAX(job->after[q], buf->used[q]);
-        buf->written = FENCE(work->queue, job->batch.serial);
-        hold(job, refs++);
-    }
-    *command = work->command;
-    if (work->image) {
-        command->image = job->batch.nb_images++;
-        FFSWAP(GPUImageCopy, job->batch.images[command->image], *work->image);
-    }
-    if (work->fence)
-        *work->fence = FENCE(work->queue, job->batch.serial);
-}
-
-static int can_take(const GPUBatch *batch, const GPUImageCopy *image)
-{
-    for (int i = 0; i < batch->nb_images; i++)
-        if (!image->exports || batch->images[i].frame->data[0] == image->frame->data[0])
-            return 0;
-    return batch->nb_images < GPU_MAX_IMAGES;
-}
-
-static int line_up(AVGPUContext *ctx, const GPUWork *work, AVBufferRef **refs, void **gate)
-{
-    GPUQueues *qs = ctx->queues;
-    GPUJob *job;
-
-    if (qs->error)
-        return qs->error;
-    if (work->image && qs->open && !can_take(&qs->open->batch, work->image))
-        close_open_job(qs, UINT64_MAX);
-    job = work->queue == GPU_COMPUTE && qs->open ? qs->open : new_job(qs, work->queue);
-    if (!job)
+    refs = av_fast_realloc(job->refs, &job->refs_capacity, nb_refs * sizeof(*refs));
+    if (!refs)
         return AVERROR(ENOMEM);
-    record(job, work, refs);
+    job->refs = refs;
 
-    if (work->queue == GPU_COMPUTE) {
-        qs->open = job;
-        if (job->batch.nb_commands == GPU_MAX_COMMANDS)
-            close_open_job(qs, job->batch.serial);
-    } else {
-        close_open_job(qs, job->after[GPU_COMPUTE]);
-        job->gated = gate != NULL;
-        push(&qs->queue[work->queue].line, job);
-        if (gate)
-            *gate = job;
-    }
-    if (!gate)
-        advance_lines(ctx);
-    return qs->error;
-}
+    ranges = av_fast_realloc(job->batch.ranges, &job->ranges_capacity, nb_ranges * sizeof(*ranges));
+    if (!ranges)
+        return AVERROR(ENOMEM);
+    job->batch.ranges = ranges;
 
-int ff_gpu_enqueue(AVGPUContext *ctx, const GPUWork *work, void **gate)
-{
-    AVBufferRef *refs[GPU_NB_BINDINGS] = { NULL };
-    const int count                    = work->nb_inputs + work->nb_outputs;
-    int ret                            = 0;
-
-    /* First, since later work waits for a job's serial: once that is given out, nothing may fail.
-     */
-    for (int i = 0; i < count && ret >= 0; i++)
-        if (!(refs[i] = av_buffer_ref(i < work->nb_inputs ? work->inputs[i]
-                                                          : work->outputs[i - work->nb_inputs])))
-            ret = AVERROR(ENOMEM);
-    if (ret >= 0) {
-        ff_mutex_lock(&ctx->queues->lock);
-        ret = line_up(ctx, work, refs, gate);
-        ff_mutex_unlock(&ctx->queues->lock);
-    }
-    for (int i = 0; i < count; i++)
-        av_buffer_unref(&refs[i]);
-    return ret;
-}
-
-void ff_gpu_open_gate(AVGPUContext *ctx, void *gate)
-{
-    ff_mutex_lock(&ctx->queues->lock);
-    ((GPUJob *)gate)->gated = 0;
-    advance_lines(ctx);
-    ff_mutex_unlock(&ctx->queues->lock);
-}
-
-void ff_gpu_collect(AVGPUContext *ctx)
-{
-    ff_mutex_lock(&ctx->queues->lock);
-    for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++)
-        collect(ctx, i, UINT64_MAX);
-    ff_mutex_unlock(&ctx->queues->lock);
-}
-
-static int count_in_list(const JobList *list, const GPUAllocation *like)
-{
-    int count = 0;
-
-    for (const GPUJob *job = list->head; job; job = job->next) {
-        for (int i = 0; i < job->nb_refs; i++) {
-            const GPUAllocation *held = &ff_gpu_buffer(job->refs[i])->allocation;
-            count += held->memory == like->memory && held->size == like->size;
-        }
-    }
-    return count;
-}
-
-int ff_gpu_count_in_work(AVGPUContext *ctx, const GPUAllocation *like)
-{
-    GPUQueues *qs = ctx->queues;
-    int count     = 0;
-
-    ff_mutex_lock(&qs->lock);
-    for (const Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++)
-        count += count_in_list(&queue->line, like) + count_in_list(&queue->submitting, like) +
-                 count_in_list(&queue->in_flight, like);
-    ff_mutex_unlock(&qs->lock);
-    return count;
-}
-
-uint64_t av_gpu_buffer_fence(const AVBufferRef *ref)
-{
-    const GPUBuffer *buf = ff_gpu_buffer(ref);
-    uint64_t fence;
-
-    if (!buf || !buf->ctx->queues)
+    if (!work->spill)
         return 0;
-    ff_mutex_lock(&buf->ctx->queues->lock);
-    fence = buf->written;
-    ff_mutex_unlock(&buf->ctx->queues->lock);
-    return fence;
-}
-
-int av_gpu_wait(AVGPUContext *ctx, uint64_t fence)
-{
-    const uint64_t serial = FENCE_SERIAL(fence);
-    GPUQueues *qs         = ctx->queues;
-    Queue *queue;
-    int ret;
-
-    if (FENCE_QUEUE(fence) >= GPU_NB_QUEUES)
-        return AVERROR(EINVAL);
-    queue = &qs->queue[FENCE_QUEUE(fence)];
-
-    ff_mutex_lock(&qs->lock);
-    if (serial > queue->created) {
-        ff_mutex_unlock(&qs->lock);
-        return AVERROR(EINVAL);
-    }
-    if (FENCE_QUEUE(fence) == GPU_COMPUTE)
-        close_open_job(qs, serial);
-    advance_lines(ctx);
-    while (!qs->error && queue->submitted < serial)
-        ff_cond_wait(&qs->progress, &qs->lock);
-
-    while (!qs->error && queue->complete < serial) {
-        GPUJob *job = borrow(queue, serial);
-
-        ff_mutex_unlock(&qs->lock);
-        ret = ctx->device->backend->wait(ctx->device, &job->batch);
-        ff_mutex_lock(&qs->lock);
-        job->borrowers--;
-        note_result(ctx, ret);
-        collect(ctx, FENCE_QUEUE(fence), serial);
-    }
-    ret = qs->error;
-    ff_mutex_unlock(&qs->lock);
-    return ret;
-}
-
-int ff_gpu_wait_for_oldest(AVGPUContext *ctx)
-{
-    GPUQueues *qs  = ctx->queues;
-    uint64_t fence = 0;
-    int ret;
-
-    ff_mutex_lock(&qs->lock);
-    for (int i = GPU_NB_QUEUES - 1; i >= 0; i--)
-        if (qs->queue[i].complete < qs->queue[i].created)
-            fence = FENCE(i, qs->queue[i].complete + 1);
-    ff_mutex_unlock(&qs->lock);
-    return (ret = av_gpu_wait(ctx, fence)) < 0 ? ret : fence != 0;
-}
-
-void ff_gpu_fail(AVGPUContext *ctx, int error)
-{
-    ff_mutex_lock(&ctx->queues->lock);
-    note_result(ctx, error);
-    ff_mutex_unlock(&ctx->queues->lock);
-}
-
-int ff_gpu_queues_init(AVGPUContext *ctx)
-{
-    if (!(ctx->queues = av_mallocz(sizeof(*ctx->queues))))
+    spill = av_fast_realloc(job->batch.spill, &job->spill_capacity,
+                            job->spill_size + work->command.run.params_size);
+    if (!spill)
         return AVERROR(ENOMEM);
-    ff_mutex_init(&ctx->queues->lock, NULL);
-    ff_cond_init(&ctx->queues->progress, NULL);
+    job->batch.spill = spill;
     return 0;
 }
 
-void ff_gpu_queues_free(AVGPUContext *ctx)
+static void release_buffers_from(GPUJob *job, int first)
 {
-    GPUQueues *qs  = ctx->queues;
-    GPUDevice *dev = ctx->device;
-
-    if (!qs)
-        return;
-    dev->backend->idle(dev);
-    ff_gpu_collect(ctx);
-
-    close_open_job(qs, UINT64_MAX);
-    for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
-        while (queue->line.head)
-            make_spare(qs, pop(&queue->line));
-        while (queue->in_flight.head)
-            make_spare(qs, pop(&queue->in_flight));
-        while (queue->spare) {
-            GPUJob *job  = queue->spare;
-            queue->spare = job->next;
-            dev->backend->batch_free(dev, &job->batch);
-            av_free(job);
-        }
+    while (job->nb_refs > first) {
+        job->nb_refs--;
+        av_buffer_unref(&job->refs[job->nb_refs]);
     }
-    ff_cond_destroy(&qs->progress);
-    ff_mutex_destroy(&qs->lock);
-    av_freep(&ctx->queues);
+}
+
+static int needs_reference(const GPUJob *job, const GPUWork *work, int index)
+{
+    const GPUUse *use = &work->uses[index];
+
+    if (!use->ref || use->buffer->used[job->batch.queue] == job->batch.serial)
+        return 0;
+    for (int i = 0; i < index; i++)
+        if (work->uses[i].buffer == use->buffer)
+            return 0;
+    return 1;
+}
+
+static int take_references(GPUJob *job, const GPUWork *work)
+{
+    const int first = job->nb_refs;
+
+    for (int i = 0; i < work->nb_uses; i++) {
+        if (!needs_reference(job, work, i))
+            continue;
+        job->refs[job->nb_refs] = av_buffer_ref(work->uses[i].ref);
+        if (!job->refs[job->nb_refs]) {
+            release_buffers_from(job, first);
+            return AVERROR(ENOMEM);
+        }
+        job->nb_refs++;
+    }
+    return 0;
+}
+
+static int overlaps(const GPUSpan *span, const GPUUse *use)
+{
+    return use->offset < span->end && span->start < use->offset + use->size;
+}
+
+static void extend(GPUSpan *span, const GPUUse *use)
+{
+    if (span->start == span->end || use->offset < span->start)
+        span->start = use->offset;
+    span->end = FFMAX(span->end, use->offset + use->size);
+}
+
+static int needs_barrier(const GPUJob *job, const GPUWork *work)
+{
+    if (!job->batch.nb_commands)
+        return 1;
+    for (int i = 0; i < work->nb_uses; i++) {
+        const GPUUse *use    = &work->uses[i];
+        const GPUBuffer *buf = use->buffer;
+
+        if (buf->barrier != job->barrier)
+            continue;
+        if (overlaps(&buf->write_span, use))
+            return 1;
+        if (use->access & AV_GPU_WRITE && overlaps(&buf->read_span, use))
+            return 1;
+    }
+    return 0;
+}
+
+static void note_span(const GPUJob *job, const GPUUse *use)
+{
+    GPUBuffer *buf = use->buffer;
+
+    if (buf->barrier != job->barrier) {
+        buf->barrier    = job->barrier;
+        buf->read_span  = (GPUSpan){ 0 };
+        buf->write_span = (GPUSpan){ 0 };
+    }
+    if (use->access & AV_GPU_WRITE)
+        extend(&buf->write_span, use);
+    else
+        extend(&buf->read_span, use);
+}
+
+static void wait_for(GPUJob *job, enum GPUQueue queue, uint64_t serial)
+{
+    job->after[queue] = FFMAX(job->after[queue], serial);
+}
+
+static void order_between_queues(GPUJob *job, const GPUUse *use)
+{
+    const GPUBatch *batch = &job->batch;
+    GPUBuffer *buf        = use->buffer;
+
+    if (use->access & AV_GPU_WRITE) {
+        for (enum GPUQueue queue = 0; queue < GPU_NB_QUEUES; queue++)
+            wait_for(job, queue, buf->used[queue]);
+        atomic_store(&buf->written, GPU_FENCE(batch->queue, batch->serial));
+    } else {
+        const uint64_t written = atomic_load(&buf->written);
+
+        wait_for(job, GPU_FENCE_QUEUE(written), GPU_FENCE_SERIAL(written));
+    }
+    buf->used[batch->queue] = batch->serial;
+}
+
+/** Move what the work has besides its buffers into the job. */
+static void take_attachments(GPUJob *job, GPUCommand *command, GPUWork *work)
+{
+    GPUBatch *batch = &job->batch;
+
+    if (work->spill) {
+        command->run.spill_offset = job->spill_size;
+        memcpy(batch->spill + job->spill_size, work->spill, command->run.params_size);
+        job->spill_size += command->run.params_size;
+    }
+    if (work->image) {
+        av_assert0(batch->nb_images < GPU_MAX_IMAGES);
+        command->image                = batch->nb_images++;
+        batch->images[command->image] = *work->image;
+        work->image->frame            = NULL;
+    }
+    if (work->host_frame) {
+        av_assert0(!job->host_frame);
+        job->host_frame  = work->host_frame;
+        work->host_frame = NULL;
+    }
+}
+
+int ff_gpu_job_add(GPUJob *job, GPUWork *work, int serialise)
+{
+    GPUBatch *batch = &job->batch;
+    GPUCommand *command;
+    int ret;
+
+    av_assert0(work->queue == batch->queue && batch->nb_commands < max_commands(batch->queue));
+    ret = reserve(job, work);
+    if (ret < 0)
+        return ret;
+    ret = take_references(job, work);
+    if (ret < 0)
+        return ret;
+
+    command              = &batch->commands[batch->nb_commands];
+    *command             = work->command;
+    command->first_range = job->nb_ranges;
+    command->nb_ranges   = work->nb_uses;
+    command->barrier     = serialise || needs_barrier(job, work);
+    if (command->barrier)
+        job->barrier = batch->serial * GPU_MAX_COMMANDS + batch->nb_commands;
+    batch->nb_commands++;
+
+    for (int i = 0; i < work->nb_uses; i++) {
+        const GPUUse *use = &work->uses[i];
+
+        batch->ranges[job->nb_ranges++] =
+            (GPURange){ &use->buffer->allocation, use->offset, use->size };
+        order_between_queues(job, use);
+        if (batch->queue == GPU_COMPUTE)
+            note_span(job, use);
+    }
+    take_attachments(job, command, work);
+    work->fence = GPU_FENCE(batch->queue, batch->serial);
+    return 0;
+}
+
+int ff_gpu_job_count(const GPUJob *job, const GPUAllocation *like)
+{
+    int count = 0;
+
+    for (int i = 0; i < job->nb_refs; i++) {
+        const GPUAllocation *held = &ff_gpu_buffer(job->refs[i])->allocation;
+
+        count += held->memory == like->memory && held->size == like->size;
+    }
+    return count;
+}
+
+void ff_gpu_job_release_buffers(GPUJob *job)
+{
+    release_buffers_from(job, 0);
+}
+
+int ff_gpu_job_has_frames(const GPUJob *job)
+{
+    return job->host_frame || job->batch.nb_images;
+}
+
+void ff_gpu_job_release_frames(GPUJob *job)
+{
+    av_frame_free(&job->host_frame);
+    for (int i = 0; i < job->batch.nb_images; i++)
+        av_frame_free(&job->batch.images[i].frame);
+    job->batch.nb_images = 0;
 }

@@ -6,71 +6,106 @@
 #include "libavutil/cpu.h"
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
-#include "internal.h"
+#include "kernel.h"
+#include "program.h"
 
-#define MAX_VARIANTS 64
-#define BUILDING     1
+#define BUILDING 1 ///< a program's status
 
 struct GPURegistry {
+    AVGPUContext *ctx;
+    GPUDevice *dev;
+    GPUCache *cache;
+    GPUTotals *totals;
+    int precompile;
+
     AVMutex lock;
     AVCond build_ended;
-    AVGPUProgram *programs; ///< every variant of every kernel, built or not
+    AVGPUProgram *programs; ///< every variant of every kernel, built or not; newest first
     AVGPUKernel **copies;
     int nb_copies;
-    AVGPUProgram *movers[GPU_NB_MOVERS];
     int free_cores;
 };
 
-static int build(AVGPUProgram *program)
+/** Build from *binary if that is set, else from the source. */
+static int try_build(AVGPUProgram *program, AVBufferRef **binary, AVBPrint *message)
 {
-    AVGPUContext *ctx   = program->ctx;
-    GPUDevice *dev      = ctx->device;
-    AVBufferRef *binary = ff_gpu_cache_read(program);
-    AVBPrint message;
-    int cached, ret;
+    GPUDevice *dev       = program->registry->dev;
+    const int nb_buffers = ff_gpu_count_buffers(program->kernel);
+    int ret;
 
-    av_bprint_init(&message, 0, AV_BPRINT_SIZE_UNLIMITED);
-    for (;;) {
-        cached = binary != NULL;
-        ret    = dev->backend->program_build(dev, program->kernel, program->variant, &binary,
-                                             &program->handle, &message);
-        if (ret < 0 && program->handle) {
-            dev->backend->program_free(dev, program->handle);
-            program->handle = NULL;
-        }
-        if (ret >= 0 || !cached)
-            break;
-        /* An entry that the driver rejects is a miss like any other. */
-        av_buffer_unref(&binary);
-        av_bprint_clear(&message);
+    if (nb_buffers > dev->max_bindings) {
+        av_bprintf(message, "It binds %d buffers, which is over the device's limit of %d.",
+                   nb_buffers, dev->max_bindings);
+        return AVERROR(ERANGE);
     }
+    ret = dev->backend->program_build(dev, program->kernel, program->variant, binary,
+                                      &program->handle, message);
+    if (ret < 0 && program->handle) {
+        dev->backend->program_free(dev, program->handle);
+        program->handle = NULL;
+    }
+    return ret;
+}
+
+static void log_failure(const AVGPUProgram *program, AVBPrint *message, int error)
+{
+    const GPUDevice *dev = program->registry->dev;
+
+    av_log(dev->log, AV_LOG_ERROR, "Cannot build the kernel %s for %s:\n", program->kernel->name,
+           dev->name);
+    if (!message->len)
+        av_bprintf(message, "%s.", av_err2str(error));
+    /* Line by line, as the log cuts long messages short. */
+    for (const char *line = message->str; *line; line += strspn(line, "\n")) {
+        const int length = strcspn(line, "\n");
+
+        av_log(dev->log, AV_LOG_ERROR, "%.*s\n", length, line);
+        line += length;
+    }
+}
+
+/** An entry that the driver rejects is a miss like any other. @return whether it is built */
+static int build_from_cache(AVGPUProgram *program, AVBPrint *message)
+{
+    GPURegistry *registry = program->registry;
+    AVBufferRef *binary   = ff_gpu_cache_read(registry->cache, program->kernel, program->variant);
+    int ret;
+
+    if (!binary)
+        return 0;
+    ret = try_build(program, &binary, message);
+    av_buffer_unref(&binary);
+    av_bprint_clear(message);
+    if (ret < 0)
+        return 0;
+    ff_gpu_add_total(registry->totals, AV_GPU_TOTAL_CACHED, 1);
+    return 1;
+}
+
+static int compile(AVGPUProgram *program, AVBPrint *message)
+{
+    GPURegistry *registry = program->registry;
+    AVBufferRef *binary   = NULL;
+    const int ret         = try_build(program, &binary, message);
 
     if (ret < 0) {
-        av_log(ctx, AV_LOG_ERROR, "Cannot build the kernel %s for %s:\n", program->kernel->name,
-               ctx->name);
-        if (!message.len)
-            av_bprintf(&message, "%s.", av_err2str(ret));
-        /* Line by line, as the log cuts long messages short. */
-        for (const char *line = message.str; *line; line += strspn(line, "\n")) {
-            const int length = strcspn(line, "\n");
-            av_log(ctx, AV_LOG_ERROR, "%.*s\n", length, line);
-            line += length;
-        }
-    } else {
-        atomic_fetch_add(&ctx->totals[cached ? AV_GPU_TOTAL_CACHED : AV_GPU_TOTAL_COMPILED], 1);
-        if (!cached && binary)
-            ff_gpu_cache_write(program, binary);
+        log_failure(program, message, ret);
+        av_buffer_unref(&binary);
+        return ret;
     }
+    ff_gpu_add_total(registry->totals, AV_GPU_TOTAL_COMPILED, 1);
+    if (binary)
+        ff_gpu_cache_write(registry->cache, program->kernel, program->variant, binary);
     av_buffer_unref(&binary);
-    av_bprint_finalize(&message, NULL);
-    return FFMIN(ret, 0);
+    return 0;
 }
 
 static void *builder(void *opaque)
 {
     AVGPUProgram *program = opaque;
-    GPURegistry *registry = program->ctx->registry;
-    int ret;
+    GPURegistry *registry = program->registry;
+    AVBPrint message;
+    int ret = 0;
 
     ff_thread_setname("avgpu-build");
     ff_mutex_lock(&registry->lock);
@@ -79,7 +114,10 @@ static void *builder(void *opaque)
     registry->free_cores--;
     ff_mutex_unlock(&registry->lock);
 
-    ret = build(program);
+    av_bprint_init(&message, 0, AV_BPRINT_SIZE_UNLIMITED);
+    if (!build_from_cache(program, &message))
+        ret = compile(program, &message);
+    av_bprint_finalize(&message, NULL);
 
     ff_mutex_lock(&registry->lock);
     registry->free_cores++;
@@ -91,11 +129,10 @@ static void *builder(void *opaque)
 
 static AVGPUProgram *find(const GPURegistry *registry, const char *name, int variant)
 {
-    AVGPUProgram *program = registry->programs;
-
-    while (program && (program->variant != variant || strcmp(program->kernel->name, name) != 0))
-        program = program->next;
-    return program;
+    for (AVGPUProgram *program = registry->programs; program; program = program->next)
+        if (program->variant == variant && !strcmp(program->kernel->name, name))
+            return program;
+    return NULL;
 }
 
 /** Also after a failure, whose cause may have passed. */
@@ -106,76 +143,79 @@ static int start_building(AVGPUProgram *program)
     if (program->has_builder)
         pthread_join(program->builder, NULL);
     ret                  = AVERROR(pthread_create(&program->builder, NULL, builder, program));
-    program->has_builder = !ret;
-    atomic_store(&program->status, ret < 0 ? ret : BUILDING);
-    if (ret < 0)
-        av_log(program->ctx, AV_LOG_ERROR, "Cannot start a thread to build the kernel %s: %s.\n",
-               program->kernel->name, av_err2str(ret));
-    return ret;
+    program->has_builder = ret >= 0;
+    if (ret < 0) {
+        av_log(program->registry->dev->log, AV_LOG_ERROR,
+               "Cannot start a thread to build the kernel %s: %s.\n", program->kernel->name,
+               av_err2str(ret));
+        atomic_store(&program->status, ret);
+        return ret;
+    }
+    atomic_store(&program->status, BUILDING);
+    return 0;
 }
 
-int av_gpu_program_get(AVGPUContext *ctx, const char *name, int variant, AVGPUProgram **pprogram)
+int ff_gpu_registry_get(GPURegistry *registry, const char *name, int variant,
+                        AVGPUProgram **pprogram)
 {
     AVGPUProgram *program;
     int ret = 0;
 
-    ff_mutex_lock(&ctx->registry->lock);
-    if (!(program = find(ctx->registry, name, variant))) {
-        av_log(ctx, AV_LOG_ERROR, "No kernel %s with a variant %d is registered.\n", name, variant);
+    ff_mutex_lock(&registry->lock);
+    program = find(registry, name, variant);
+    if (!program) {
+        av_log(registry->dev->log, AV_LOG_ERROR, "No kernel %s with a variant %d is registered.\n",
+               name, variant);
         ret = AVERROR(ENOENT);
     } else if (!program->has_builder || atomic_load(&program->status) < 0) {
         ret = start_building(program);
     }
-    ff_mutex_unlock(&ctx->registry->lock);
+    ff_mutex_unlock(&registry->lock);
     *pprogram = ret < 0 ? NULL : program;
     return ret;
 }
 
 int av_gpu_program_wait(AVGPUProgram *program)
 {
-    GPURegistry *registry = program->ctx->registry;
+    GPURegistry *registry = program->registry;
     int status            = atomic_load(&program->status);
 
-    if (status == BUILDING) {
-        ff_mutex_lock(&registry->lock);
-        while ((status = atomic_load(&program->status)) == BUILDING)
-            ff_cond_wait(&registry->build_ended, &registry->lock);
-        ff_mutex_unlock(&registry->lock);
-    }
+    if (status != BUILDING)
+        return status;
+    ff_mutex_lock(&registry->lock);
+    while (atomic_load(&program->status) == BUILDING)
+        ff_cond_wait(&registry->build_ended, &registry->lock);
+    status = atomic_load(&program->status);
+    ff_mutex_unlock(&registry->lock);
     return status;
 }
 
-static int check_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
+static int add_kernel(GPURegistry *registry, const AVGPUKernel *given)
 {
-    if (kernel->struct_size < sizeof(*kernel) || !kernel->name || kernel->nb_variants < 1 ||
-        kernel->nb_variants > MAX_VARIANTS) {
-        av_log(ctx, AV_LOG_ERROR, "A kernel needs its struct_size, a name and 1 to %d variants.\n",
-               MAX_VARIANTS);
-        return AVERROR(EINVAL);
-    }
-    return 0;
-}
+    AVGPUKernel kernel;
+    const int ret = ff_gpu_kernel_read(&kernel, given, registry->dev->log);
 
-static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
-{
-    GPURegistry *registry = ctx->registry;
+    if (ret < 0)
+        return ret;
+    for (int variant = 0; variant < kernel.nb_variants; variant++) {
+        AVGPUProgram *program = find(registry, kernel.name, variant);
 
-    if (check_kernel(ctx, kernel) < 0)
-        return AVERROR(EINVAL);
-    for (int variant = 0; variant < kernel->nb_variants; variant++) {
-        AVGPUProgram *program = find(registry, kernel->name, variant);
-
-        if (program && program->kernel != kernel) {
-            av_log(ctx, AV_LOG_ERROR, "Another kernel is registered as %s.\n", kernel->name);
+        if (program && program->registered != given) {
+            av_log(registry->dev->log, AV_LOG_ERROR, "Another kernel is registered as %s.\n",
+                   kernel.name);
             return AVERROR(EEXIST);
         }
         if (program)
             continue;
-        if (!(program = av_mallocz(sizeof(*program))))
+        program = av_mallocz(sizeof(*program));
+        if (!program)
             return AVERROR(ENOMEM);
-        program->ctx     = ctx;
-        program->kernel  = kernel;
-        program->variant = variant;
+        program->ctx         = registry->ctx;
+        program->registry    = registry;
+        program->description = kernel;
+        program->kernel      = &program->description;
+        program->registered  = given;
+        program->variant     = variant;
         atomic_init(&program->status, BUILDING);
         program->next      = registry->programs;
         registry->programs = program;
@@ -183,151 +223,114 @@ static int add_kernel(AVGPUContext *ctx, const AVGPUKernel *kernel)
     return 0;
 }
 
-static int request_variants(AVGPUContext *ctx, const AVGPUKernel *kernel, int wait)
+/** Start building every variant of some kernels, and perhaps wait for each. */
+static int request_all(GPURegistry *registry, const AVGPUKernel *const *kernels, int wait)
 {
-    AVGPUProgram *program;
-    int ret = 0;
+    for (int i = 0; kernels[i]; i++) {
+        for (int variant = 0; variant < kernels[i]->nb_variants; variant++) {
+            AVGPUProgram *program;
+            int ret = ff_gpu_registry_get(registry, kernels[i]->name, variant, &program);
 
-    for (int variant = 0; variant < kernel->nb_variants && ret >= 0; variant++)
-        if ((ret = av_gpu_program_get(ctx, kernel->name, variant, &program)) >= 0 && wait)
-            ret = av_gpu_program_wait(program);
-    return ret;
+            if (ret >= 0 && wait)
+                ret = av_gpu_program_wait(program);
+            if (ret < 0)
+                return ret;
+        }
+    }
+    return 0;
 }
 
-int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)
+int ff_gpu_registry_add(GPURegistry *registry, const AVGPUKernel *const *kernels)
 {
     int ret = 0;
 
-    ff_mutex_lock(&ctx->registry->lock);
+    ff_mutex_lock(&registry->lock);
     for (int i = 0; kernels[i] && ret >= 0; i++)
-        ret = add_kernel(ctx, kernels[i]);
-    ff_mutex_unlock(&ctx->registry->lock);
+        ret = add_kernel(registry, kernels[i]);
+    ff_mutex_unlock(&registry->lock);
+    if (ret < 0 || !registry->precompile)
+        return ret;
 
-    for (int wait = 0; ctx->precompile && wait < 2; wait++)
-        for (int i = 0; kernels[i] && ret >= 0; i++)
-            ret = request_variants(ctx, kernels[i], wait);
-    return ret;
+    /* All builds start before the first wait, so that they run in parallel. */
+    ret = request_all(registry, kernels, 0);
+    if (ret < 0)
+        return ret;
+    return request_all(registry, kernels, 1);
 }
 
-int av_gpu_compile_all(AVGPUContext *ctx)
+/** Take a copy over. @return it, or an equal one that was kept before, or NULL if out of memory */
+static const AVGPUKernel *keep_copy(GPURegistry *registry, AVGPUKernel *copy)
 {
-    AVGPUProgram *newest, *program;
+    for (int i = 0; i < registry->nb_copies; i++) {
+        if (ff_gpu_kernel_equal(registry->copies[i], copy)) {
+            av_free(copy);
+            return registry->copies[i];
+        }
+    }
+    if (av_dynarray_add_nofree(&registry->copies, &registry->nb_copies, copy) < 0)
+        av_freep(&copy);
+    return copy;
+}
+
+int ff_gpu_registry_add_copy(GPURegistry *registry, const AVGPUKernel *given)
+{
+    const AVGPUKernel *list[2] = { NULL };
+    AVGPUKernel kernel;
+    AVGPUKernel *copy;
+    const int ret = ff_gpu_kernel_read(&kernel, given, registry->dev->log);
+
+    if (ret < 0)
+        return ret;
+    copy = ff_gpu_kernel_copy(&kernel);
+    if (!copy)
+        return AVERROR(ENOMEM);
+
+    ff_mutex_lock(&registry->lock);
+    list[0] = keep_copy(registry, copy);
+    ff_mutex_unlock(&registry->lock);
+    if (!list[0])
+        return AVERROR(ENOMEM);
+    return ff_gpu_registry_add(registry, list);
+}
+
+int ff_gpu_registry_build_all(GPURegistry *registry)
+{
+    AVGPUProgram *newest, *requested;
     int ret = 0;
 
-    /* The list grows only at its head. */
-    ff_mutex_lock(&ctx->registry->lock);
-    newest = ctx->registry->programs;
-    ff_mutex_unlock(&ctx->registry->lock);
-    for (const AVGPUProgram *p = newest; p && ret >= 0; p = p->next)
-        ret = av_gpu_program_get(ctx, p->kernel->name, p->variant, &program);
-    for (program = newest; program && ret >= 0; program = program->next)
+    /* The list grows only at its head, so the rest can be walked without the lock. */
+    ff_mutex_lock(&registry->lock);
+    newest = registry->programs;
+    ff_mutex_unlock(&registry->lock);
+
+    for (AVGPUProgram *program = newest; program && ret >= 0; program = program->next)
+        ret = ff_gpu_registry_get(registry, program->kernel->name, program->variant, &requested);
+    for (AVGPUProgram *program = newest; program && ret >= 0; program = program->next)
         ret = av_gpu_program_wait(program);
     return ret;
 }
 
-static size_t text_size(const char *text)
+GPURegistry *ff_gpu_registry_create(AVGPUContext *ctx, GPUDevice *dev, GPUCache *cache,
+                                    GPUTotals *totals, int precompile)
 {
-    return text ? strlen(text) + 1 : 0;
-}
+    GPURegistry *registry = av_mallocz(sizeof(*registry));
 
-static void *append(uint8_t **end, const void *data, size_t size)
-{
-    *end += size;
-    return size ? memcpy(*end - size, data, size) : NULL;
-}
-
-/** The copy lies in one block with its code. @param size receives the size of that code */
-static AVGPUKernel *copy_kernel(const AVGPUKernel *kernel, size_t *size)
-{
-    const size_t spirv_size = kernel->spirv ? kernel->spirv_size : 0;
-    AVGPUKernel *copy;
-    uint8_t *end;
-
-    *size = spirv_size + text_size(kernel->name) + text_size(kernel->opencl_source) +
-            text_size(kernel->glsl_source);
-    if (!(copy = av_malloc(sizeof(*copy) + *size)))
+    if (!registry)
         return NULL;
-    end                 = (uint8_t *)(copy + 1);
-    *copy               = *kernel;
-    copy->struct_size   = sizeof(*copy) + *size;
-    copy->spirv         = append(&end, kernel->spirv, spirv_size);
-    copy->name          = append(&end, kernel->name, text_size(kernel->name));
-    copy->opencl_source = append(&end, kernel->opencl_source, text_size(kernel->opencl_source));
-    copy->glsl_source   = append(&end, kernel->glsl_source, text_size(kernel->glsl_source));
-    return copy;
+    registry->ctx        = ctx;
+    registry->dev        = dev;
+    registry->cache      = cache;
+    registry->totals     = totals;
+    registry->precompile = precompile;
+    registry->free_cores = FFMAX(av_cpu_count(), 2);
+    ff_mutex_init(&registry->lock, NULL);
+    ff_cond_init(&registry->build_ended, NULL);
+    return registry;
 }
 
-int av_gpu_register_copy(AVGPUContext *ctx, const AVGPUKernel *kernel)
+void ff_gpu_registry_free(GPURegistry **pregistry)
 {
-    GPURegistry *registry      = ctx->registry;
-    const AVGPUKernel *kept[2] = { NULL };
-    AVGPUKernel *copy;
-    size_t size;
-    int ret;
-
-    if ((ret = check_kernel(ctx, kernel)) < 0)
-        return ret;
-    if (!(copy = copy_kernel(kernel, &size)))
-        return AVERROR(ENOMEM);
-
-    ff_mutex_lock(&registry->lock);
-    for (int i = 0; i < registry->nb_copies && !*kept; i++) {
-        const AVGPUKernel *other = registry->copies[i];
-
-        if (other->struct_size == copy->struct_size && other->nb_variants == copy->nb_variants &&
-            !memcmp(other + 1, copy + 1, size))
-            *kept = other;
-    }
-    if (!*kept &&
-        (ret = av_dynarray_add_nofree(&registry->copies, &registry->nb_copies, copy)) >= 0)
-        *kept = copy;
-    ff_mutex_unlock(&registry->lock);
-
-    if (*kept != copy)
-        av_free(copy);
-    return ret < 0 ? ret : av_gpu_register(ctx, kept);
-}
-
-int ff_gpu_use_mover(AVGPUContext *ctx, enum GPUMover mover, GPUCommand *command)
-{
-    AVGPUProgram *program = ctx->registry->movers[mover];
-    const int ret         = program ? av_gpu_program_wait(program) : 0;
-
-    if (ret < 0)
-        ff_gpu_fail(ctx, ret);
-    command->program = program && ret >= 0 ? program->handle : NULL;
-    return ret;
-}
-
-/** All are registered, so that precompiling covers them. Only an adopted device has images. */
-static int request_movers(AVGPUContext *ctx)
-{
-    const GPUDevice *dev = ctx->device;
-    int ret              = 0;
-
-    for (int i = 0; i < GPU_NB_MOVERS && ret >= 0; i++) {
-        const AVGPUKernel *list[] = { dev->movers[i], NULL };
-
-        if (*list && (ret = av_gpu_register(ctx, list)) >= 0 &&
-            (i == GPU_MOVER_UPLOAD ? dev->upload == GPU_UPLOAD_SHADER : dev->host != NULL))
-            ret = av_gpu_program_get(ctx, (*list)->name, 0, &ctx->registry->movers[i]);
-    }
-    return ret;
-}
-
-int ff_gpu_registry_init(AVGPUContext *ctx)
-{
-    if (!(ctx->registry = av_mallocz(sizeof(*ctx->registry))))
-        return AVERROR(ENOMEM);
-    ctx->registry->free_cores = FFMAX(av_cpu_count(), 2);
-    ff_mutex_init(&ctx->registry->lock, NULL);
-    ff_cond_init(&ctx->registry->build_ended, NULL);
-    return request_movers(ctx);
-}
-
-void ff_gpu_registry_free(AVGPUContext *ctx)
-{
-    GPURegistry *registry = ctx->registry;
+    GPURegistry *registry = *pregistry;
 
     if (!registry)
         return;
@@ -337,14 +340,14 @@ void ff_gpu_registry_free(AVGPUContext *ctx)
         if (program->has_builder)
             pthread_join(program->builder, NULL);
         if (program->handle)
-            ctx->device->backend->program_free(ctx->device, program->handle);
+            registry->dev->backend->program_free(registry->dev, program->handle);
         registry->programs = program->next;
         av_free(program);
     }
-    while (registry->nb_copies)
-        av_free(registry->copies[--registry->nb_copies]);
+    for (int i = 0; i < registry->nb_copies; i++)
+        av_free(registry->copies[i]);
     av_free(registry->copies);
     ff_cond_destroy(&registry->build_ended);
     ff_mutex_destroy(&registry->lock);
-    av_freep(&ctx->registry);
+    av_freep(pregistry);
 }

@@ -6,7 +6,9 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
-#include "internal.h"
+#include "settings.h"
+
+#define DEFAULT_BUDGET (1 << 30)
 
 /** @return NULL if it is absent or empty */
 static const char *lookup(const AVDictionary *options, const char *key, const char *variable)
@@ -14,7 +16,35 @@ static const char *lookup(const AVDictionary *options, const char *key, const ch
     const AVDictionaryEntry *entry = av_dict_get(options, key, NULL, 0);
     const char *value              = entry ? entry->value : getenv(variable);
 
-    return value && *value ? value : NULL;
+    if (!value || !*value)
+        return NULL;
+    return value;
+}
+
+/* This is not av_strtod(), to which 1MB is eight million. */
+int64_t ff_gpu_parse_size(const char *name, const char *text, int64_t fallback, void *log)
+{
+    static const char units[] = "KMG";
+    const char *unit;
+    int64_t count;
+    int shift = 0;
+    char *end;
+
+    if (!text || !*text)
+        return fallback;
+    count = strtoll(text, &end, 10);
+    unit  = strchr(units, av_toupper(*end));
+    if (*end && unit) {
+        shift = 10 * (int)(unit - units + 1);
+        end++;
+    }
+    if (!av_isdigit(*text) || *end || count >= INT64_MAX >> shift) {
+        av_log(log, AV_LOG_ERROR,
+               "%s must be a number of bytes, perhaps followed by K, M or G, not '%s'.\n", name,
+               text);
+        return AVERROR(EINVAL);
+    }
+    return count << shift;
 }
 
 static int parse_upload(const char *text, enum GPUUpload *upload, void *log)
@@ -26,26 +56,42 @@ static int parse_upload(const char *text, enum GPUUpload *upload, void *log)
         [GPU_UPLOAD_TRANSFER] = "transfer",
     };
 
-    for (*upload = GPU_UPLOAD_AUTO; *upload < GPU_NB_UPLOADS; ++*upload)
-        if (!text || !strcmp(text, names[*upload]))
+    if (!text)
+        text = names[GPU_UPLOAD_AUTO];
+    for (enum GPUUpload i = 0; i < GPU_NB_UPLOADS; i++) {
+        if (!strcmp(text, names[i])) {
+            *upload = i;
             return 0;
+        }
+    }
     av_log(log, AV_LOG_ERROR,
            "upload (AVGPU_UPLOAD) must be auto, shader, copy or transfer, not '%s'.\n", text);
     return AVERROR(EINVAL);
 }
 
-int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, void *log)
+static int check_keys(const AVDictionary *options, void *log)
 {
-    const AVDictionaryEntry *cache_dir = av_dict_get(options, "cache_dir", NULL, 0), *entry = NULL;
-    const char *precompile = lookup(options, "precompile", "AVGPU_PRECOMPILE");
-    const char *device     = lookup(options, "device", "AVGPU_DEVICE");
+    const AVDictionaryEntry *entry = NULL;
 
     while ((entry = av_dict_iterate(options, entry))) {
-        if (!av_match_name(entry->key, "device,precompile,cache_dir,trace,upload")) {
+        if (!av_match_name(entry->key, "device,precompile,cache_dir,trace,upload,budget")) {
             av_log(log, AV_LOG_ERROR, "A GPU context has no option '%s'.\n", entry->key);
             return AVERROR_OPTION_NOT_FOUND;
         }
     }
+    return 0;
+}
+
+int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, void *log)
+{
+    const AVDictionaryEntry *cache_dir = av_dict_get(options, "cache_dir", NULL, 0);
+    const char *precompile             = lookup(options, "precompile", "AVGPU_PRECOMPILE");
+    const char *device                 = lookup(options, "device", "AVGPU_DEVICE");
+    const char *budget                 = lookup(options, "budget", "AVGPU_BUDGET");
+    const int ret                      = check_keys(options, log);
+
+    if (ret < 0)
+        return ret;
     if (precompile && !av_match_name(precompile, "0,1")) {
         av_log(log, AV_LOG_ERROR, "precompile (AVGPU_PRECOMPILE) must be 0 or 1, not '%s'.\n",
                precompile);
@@ -56,6 +102,9 @@ int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, voi
         .cache_dir  = cache_dir ? cache_dir->value : NULL,
         .trace      = lookup(options, "trace", "AVGPU_TRACE"),
         .precompile = precompile && *precompile == '1',
+        .budget     = ff_gpu_parse_size("budget (AVGPU_BUDGET)", budget, DEFAULT_BUDGET, log),
     };
+    if (settings->budget < 0)
+        return (int)settings->budget;
     return parse_upload(lookup(options, "upload", "AVGPU_UPLOAD"), &settings->upload, log);
 }

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "libavutil/error.h"
-#include "internal.h"
+#include "context.h"
+#include "device.h"
 
 /* Opening is slow, so it has a lock of its own: users of an open device never wait for it. */
 static AVMutex opening_lock = AV_MUTEX_INITIALIZER;
@@ -19,20 +20,26 @@ static int is_same_device(const GPUDevice *a, const GPUDevice *b)
     return a->backend == b->backend && a->index == b->index;
 }
 
+static int matches(const AVGPUContext *ctx, const char *spelling, const GPUDevice *dev)
+{
+    if (ff_gpu_queues_have_failed(ctx->queues))
+        return 0;
+    if (dev)
+        return is_same_device(ctx->device, dev);
+    return av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL;
+}
+
 /** Find a shared context by dev, or by spelling if dev is NULL, and add a reference. */
 static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
 {
     AVGPUContext *ctx;
 
     ff_mutex_lock(&list_lock);
-    for (ctx = shared_contexts; ctx; ctx = ctx->next) {
-        if (!atomic_load(&ctx->failed) &&
-            (dev ? is_same_device(ctx->device, dev)
-                 : av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL)) {
-            ctx->users++;
-            break;
-        }
-    }
+    ctx = shared_contexts;
+    while (ctx && !matches(ctx, spelling, dev))
+        ctx = ctx->next;
+    if (ctx)
+        ctx->users++;
     ff_mutex_unlock(&list_lock);
     return ctx;
 }
@@ -40,15 +47,21 @@ static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
 /** Keep the contexts that should be kept, and let go of the others. */
 static void update_kept(void)
 {
+    AVGPUContext *ctx;
+
     ff_mutex_lock(&list_lock);
-    for (AVGPUContext *ctx = shared_contexts; ctx;) {
-        const int wanted = keepers > 0 && !atomic_load(&ctx->failed);
+    ctx = shared_contexts;
+    while (ctx) {
+        const int wanted = keepers > 0 && !ff_gpu_queues_have_failed(ctx->queues);
 
         if (ctx->kept == wanted) {
             ctx = ctx->next;
-        } else if ((ctx->kept = wanted)) {
+        } else if (wanted) {
+            ctx->kept = 1;
             ctx->users++;
         } else {
+            /* The list may change while it is unlocked, so start again. */
+            ctx->kept = 0;
             ff_mutex_unlock(&list_lock);
             av_gpu_unref(&ctx);
             ff_mutex_lock(&list_lock);
@@ -64,12 +77,14 @@ static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *setting
 {
     int ret;
 
-    if ((*pctx = find_shared(NULL, dev))) {
+    *pctx = find_shared(NULL, dev);
+    if (*pctx) {
         ff_gpu_device_free(&dev);
         return 0;
     }
     update_kept(); /* a failed context may hold the memory that its successor needs */
-    if ((ret = ff_gpu_context_create(pctx, dev, settings, driver_failed, log)) < 0)
+    ret = ff_gpu_context_create(pctx, dev, settings, driver_failed, log);
+    if (ret < 0)
         return ret;
     ff_mutex_lock(&list_lock);
     (*pctx)->next   = shared_contexts;
@@ -83,19 +98,44 @@ static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *setting
 static int open_best(AVGPUContext **pctx, const GPUSettings *settings, int shared,
                      const GPUBroken *broken, void *log)
 {
-    int driver_failed = 0, ret;
+    const int names_one = strchr(settings->device, '/') != NULL;
+    int driver_failed   = 0;
     GPUBroken tried;
     GPUDevice *dev;
+    int ret;
 
-    if ((ret = ff_gpu_device_choose(&dev, settings->device, broken, log)) < 0)
+    ret = ff_gpu_device_choose(&dev, settings->device, broken, log);
+    if (ret < 0)
         return ret;
     tried = (GPUBroken){ dev->backend, dev->index, broken };
-    ret   = (shared ? share : ff_gpu_context_create)(pctx, dev, settings, &driver_failed, log);
-    if (!driver_failed || strchr(settings->device, '/'))
+    if (shared)
+        ret = share(pctx, dev, settings, &driver_failed, log);
+    else
+        ret = ff_gpu_context_create(pctx, dev, settings, &driver_failed, log);
+    if (!driver_failed || names_one)
         return ret;
     av_log(log, AV_LOG_WARNING, "Looking for a device other than %s/%d.\n", tried.backend->name,
            tried.index);
     return open_best(pctx, settings, shared, &tried, log);
+}
+
+/** Call this under opening_lock. */
+static int open_shared(AVGPUContext **pctx, const GPUSettings *settings, void *log)
+{
+    int ret;
+
+    /* Another thread may have opened it while this one waited for the lock. */
+    *pctx = find_shared(settings->device, NULL);
+    if (*pctx)
+        return 0;
+    ret = open_best(pctx, settings, 1, NULL, log);
+    if (ret < 0)
+        return ret;
+    /* A failure to note the spelling only costs another probe. */
+    ff_mutex_lock(&list_lock);
+    av_dict_set(&(*pctx)->spellings, settings->device, "", 0);
+    ff_mutex_unlock(&list_lock);
+    return 0;
 }
 
 int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
@@ -104,7 +144,8 @@ int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
     int ret;
 
     *pctx = NULL;
-    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0)
+    ret   = ff_gpu_read_settings(&settings, options, log_ctx);
+    if (ret < 0)
         return ret;
     ff_mutex_lock(&opening_lock);
     ret = open_best(pctx, &settings, 0, NULL, log_ctx);
@@ -118,18 +159,14 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
     int ret;
 
     *pctx = NULL;
-    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0)
+    ret   = ff_gpu_read_settings(&settings, options, log_ctx);
+    if (ret < 0)
         return ret;
-    if ((*pctx = find_shared(settings.device, NULL)))
+    *pctx = find_shared(settings.device, NULL);
+    if (*pctx)
         return 0;
     ff_mutex_lock(&opening_lock);
-    if (!(*pctx = find_shared(settings.device, NULL)) &&
-        (ret = open_best(pctx, &settings, 1, NULL, log_ctx)) >= 0) {
-        /* A failure here only costs another probe. */
-        ff_mutex_lock(&list_lock);
-        av_dict_set(&(*pctx)->spellings, settings.device, "", 0);
-        ff_mutex_unlock(&list_lock);
-    }
+    ret = open_shared(pctx, &settings, log_ctx);
     ff_mutex_unlock(&opening_lock);
     return ret;
 }
@@ -142,8 +179,11 @@ int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AV
     GPUDevice *dev;
 
     *pctx = NULL;
-    if ((ret = ff_gpu_read_settings(&settings, options, log_ctx)) < 0 ||
-        (ret = ff_gpu_device_adopt(&dev, device, log_ctx)) < 0)
+    ret   = ff_gpu_read_settings(&settings, options, log_ctx);
+    if (ret < 0)
+        return ret;
+    ret = ff_gpu_device_adopt(&dev, device, log_ctx);
+    if (ret < 0)
         return ret;
     ff_mutex_lock(&opening_lock);
     ret = share(pctx, dev, &settings, &driver_failed, log_ctx);
@@ -154,7 +194,10 @@ int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AV
 void av_gpu_keep_shared(int keep)
 {
     ff_mutex_lock(&list_lock);
-    keepers += keep ? 1 : -(keepers > 0);
+    if (keep)
+        keepers++;
+    else if (keepers > 0)
+        keepers--;
     ff_mutex_unlock(&list_lock);
     update_kept();
 }
@@ -167,6 +210,16 @@ AVGPUContext *av_gpu_ref(AVGPUContext *ctx)
     return ctx;
 }
 
+static void remove_from_list(const AVGPUContext *ctx)
+{
+    AVGPUContext **link = &shared_contexts;
+
+    while (*link && *link != ctx)
+        link = &(*link)->next;
+    if (*link)
+        *link = ctx->next;
+}
+
 void av_gpu_unref(AVGPUContext **pctx)
 {
     AVGPUContext *ctx = *pctx;
@@ -177,13 +230,10 @@ void av_gpu_unref(AVGPUContext **pctx)
     *pctx = NULL;
 
     ff_mutex_lock(&list_lock);
-    last = !--ctx->users;
-    for (AVGPUContext **link = &shared_contexts; last && *link; link = &(*link)->next) {
-        if (*link == ctx) {
-            *link = ctx->next;
-            break;
-        }
-    }
+    ctx->users--;
+    last = !ctx->users;
+    if (last)
+        remove_from_list(ctx);
     ff_mutex_unlock(&list_lock);
     if (last)
         ff_gpu_context_close(ctx);

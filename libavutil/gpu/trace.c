@@ -14,8 +14,9 @@
 #include "libavutil/error.h"
 #include "libavutil/file_open.h"
 #include "libavutil/mem.h"
+#include "libavutil/thread.h"
 #include "libavutil/time.h"
-#include "internal.h"
+#include "trace.h"
 
 #define MAX_EVENTS  (1 << 20)
 #define MAX_KERNELS 256
@@ -46,35 +47,59 @@ struct GPUTrace {
     int64_t offset; ///< from the device's clock to the host's
 };
 
-int ff_gpu_trace_init(AVGPUContext *ctx, const char *path, void *log)
+/** Number the path for a process's later contexts, which must not overwrite its first trace. */
+static char *unique_path(const char *path)
 {
-    static AVMutex paths_lock = AV_MUTEX_INITIALIZER;
+    static AVMutex lock = AV_MUTEX_INITIALIZER;
     static char last_path[1024];
-    static int repeats;
-    GPUTrace *trace = av_mallocz(sizeof(*trace));
-    char *own_path;
-    int ret = AVERROR(ENOMEM);
+    static int uses;
+    int number;
 
-    /* A process's later contexts must not overwrite the trace of its first. */
-    ff_mutex_lock(&paths_lock);
-    repeats = strcmp(path, last_path) ? 1 : repeats + 1;
+    ff_mutex_lock(&lock);
+    if (strcmp(path, last_path) != 0)
+        uses = 0;
+    uses++;
+    number = uses;
     av_strlcpy(last_path, path, sizeof(last_path));
-    own_path = repeats > 1 ? av_asprintf("%s.%d", path, repeats) : av_strdup(path);
-    ff_mutex_unlock(&paths_lock);
+    ff_mutex_unlock(&lock);
 
-    if (trace && own_path && !(trace->file = avpriv_fopen_utf8(own_path, "w"))) {
+    if (number == 1)
+        return av_strdup(path);
+    return av_asprintf("%s.%d", path, number);
+}
+
+static int open_file(GPUTrace *trace, const char *path, void *log)
+{
+    char *own_path = unique_path(path);
+    int ret        = 0;
+
+    if (!own_path)
+        return AVERROR(ENOMEM);
+    trace->file = avpriv_fopen_utf8(own_path, "w");
+    if (!trace->file) {
         ret = AVERROR(errno);
         av_log(log, AV_LOG_ERROR, "Cannot write the trace (AVGPU_TRACE) to %s.\n", own_path);
     }
     av_free(own_path);
-    if (!trace || !trace->file) {
+    return ret;
+}
+
+int ff_gpu_trace_create(GPUTrace **ptrace, const char *path, void *log)
+{
+    GPUTrace *trace = av_mallocz(sizeof(*trace));
+    int ret;
+
+    if (!trace)
+        return AVERROR(ENOMEM);
+    ret = open_file(trace, path, log);
+    if (ret < 0) {
         av_free(trace);
         return ret;
     }
     ff_mutex_init(&trace->lock, NULL);
     trace->origin = av_gettime_relative() * 1000;
     trace->offset = INT64_MIN;
-    ctx->trace    = trace;
+    *ptrace       = trace;
     return 0;
 }
 
@@ -94,10 +119,14 @@ static void add_event(GPUTrace *trace, const char *name, Event event)
     trace->tracks[event.track] = name;
 }
 
-static int kernel_track(const GPUTrace *trace, const char *name)
+static int find_track(const GPUTrace *trace, enum GPUQueue queue, const char *name)
 {
     int track = TRACK_FIRST_KERNEL;
 
+    if (queue == GPU_UPLOAD)
+        return TRACK_UPLOAD;
+    if (queue == GPU_DOWNLOAD)
+        return TRACK_DOWNLOAD;
     while (track < TRACK_DOWNLOAD - 1 && trace->tracks[track] && trace->tracks[track] != name)
         track++;
     return track;
@@ -108,9 +137,8 @@ void ff_gpu_trace_batch(GPUTrace *trace, const GPUBatch *batch, int64_t submitte
     ff_mutex_lock(&trace->lock);
     for (int i = 0; i < batch->nb_commands; i++) {
         const GPUCommand *command = &batch->commands[i];
-        const int track           = batch->queue == GPU_UPLOAD     ? TRACK_UPLOAD
-                                    : batch->queue == GPU_DOWNLOAD ? TRACK_DOWNLOAD
-                                                                   : kernel_track(trace, command->name);
+        const int track           = find_track(trace, batch->queue, command->name);
+
         if (!command->end) /* this queue has no timer */
             continue;
         add_event(trace, command->name,
@@ -126,8 +154,9 @@ void ff_gpu_trace_host_copy(GPUTrace *trace, int64_t start)
     const int64_t end = av_gettime_relative();
 
     ff_mutex_lock(&trace->lock);
+    trace->host_copies++;
     add_event(trace, "host copy",
-              (Event){ start * 1000, end * 1000, TRACK_HOST_COPY, ++trace->host_copies });
+              (Event){ start * 1000, end * 1000, TRACK_HOST_COPY, trace->host_copies });
     ff_mutex_unlock(&trace->lock);
 }
 
@@ -181,36 +210,41 @@ static void write_trace(const GPUTrace *trace, const char *device)
         fputs("}}", file);
     }
     for (const Event *e = trace->events; e < trace->events + trace->nb_events; e++) {
-        const int on_host = e->track == TRACK_HOST_COPY;
-        /* A frame's first bands are copied beside the last of the frame before, but events on one
-         * track must not overlap. */
-        const int64_t start = on_host ? FFMAX(e->start, previous_end) : e->start;
+        int64_t start  = e->start;
+        int64_t offset = trace->offset;
 
-        previous_end = on_host ? e->end : previous_end;
+        if (e->track == TRACK_HOST_COPY) {
+            /* A frame's first bands are copied beside the last of the frame before, but events on
+             * one track must not overlap. */
+            start        = FFMAX(start, previous_end);
+            previous_end = e->end;
+            offset       = 0;
+        }
         fprintf(file, ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"name\":", e->track);
         write_string(file, trace->tracks[e->track]);
-        write_time(file, "ts", start + (on_host ? 0 : trace->offset) - trace->origin);
+        write_time(file, "ts", start + offset - trace->origin);
         write_time(file, "dur", e->end - start);
         fprintf(file, ",\"args\":{\"number\":%u}}", e->number);
     }
     fputs("\n]}\n", file);
 }
 
-void ff_gpu_trace_free(AVGPUContext *ctx)
+void ff_gpu_trace_free(GPUTrace **ptrace, const GPUDevice *dev)
 {
-    GPUTrace *trace = ctx->trace;
+    GPUTrace *trace = *ptrace;
     int failed;
 
     if (!trace)
         return;
-    write_trace(trace, ctx->name);
+    write_trace(trace, dev->name);
     failed = ferror(trace->file);
     if (fclose(trace->file) || failed)
-        av_log(ctx, AV_LOG_ERROR, "Writing the trace failed: %s.\n", av_err2str(AVERROR(errno)));
+        av_log(dev->log, AV_LOG_ERROR, "Writing the trace failed: %s.\n",
+               av_err2str(AVERROR(errno)));
     else if (trace->incomplete)
-        av_log(ctx, AV_LOG_WARNING, "The trace holds only the first %u events.\n",
+        av_log(dev->log, AV_LOG_WARNING, "The trace holds only the first %u events.\n",
                trace->nb_events);
     ff_mutex_destroy(&trace->lock);
     av_free(trace->events);
-    av_freep(&ctx->trace);
+    av_freep(ptrace);
 }

@@ -150,7 +150,7 @@ static void test_disk(void)
     CHECK(!unsetenv("HOME") && !unsetenv("XDG_CACHE_HOME") && !unsetenv("AVGPU_CACHE_DIR"));
     begin(NULL);
     put(0);
-    CHECK(!hit(0) && !warnings && !ctx.cache_dir);
+    CHECK(!hit(0) && !warnings && !cache.dir);
     CHECK(!setenv("HOME", "home", 1));
     begin(NULL);
     put(0);
@@ -188,7 +188,7 @@ static void test_killed(void)
 static void test_crowd(void)
 {
     for (int crowded = 0, status; crowded < 2; crowded++) {
-        ctx.cache_limit = (crowded ? 3 : 8) * ENTRY;
+        cache.limit = (crowded ? 3 : 8) * ENTRY;
         for (int process = 0; process < 16; process++) {
             const pid_t child = fork();
 
@@ -216,18 +216,18 @@ static void test_cap(void)
                                           "1T",   "8589934592G", "99999999999999999999" };
     int64_t entries, bytes;
 
-    CHECK(ctx.cache_limit == 256 << 20);
+    CHECK(cache.limit == 256 << 20);
     for (size_t i = 0; i < FF_ARRAY_ELEMS(wrong); i++)
         CHECK(!setenv("AVGPU_CACHE_SIZE", wrong[i], 1) &&
-              ff_gpu_cache_init(&(AVGPUContext){ 0 }, "", NULL) == AVERROR(EINVAL));
+              ff_gpu_cache_init(&(GPUCache){ 0 }, &device, "", NULL) == AVERROR(EINVAL));
     for (int i = 0; i < 4; i++) {
         CHECK(!setenv("AVGPU_CACHE_SIZE", (const char *[]){ "3", "3k", "3M", "3G" }[i], 1));
         begin("new/cache");
-        CHECK(ctx.cache_limit == 3LL << 10 * i);
+        CHECK(cache.limit == 3LL << 10 * i);
     }
 
     /* Entries 0 to 3, of which 0 is the oldest, and 2 comes from a clock that is ahead. */
-    ctx.cache_limit = 4 * ENTRY;
+    cache.limit = 4 * ENTRY;
     for (int i = 0; i < 4; i++) {
         static char paths[4][sizeof(found)];
 
@@ -248,12 +248,11 @@ static void test_cap(void)
     CHECK(hit(0));
     put(4);
     CHECK(!hit(1) && hit(0) && hit(3) && hit(4));
-    CHECK(!av_gpu_cache_usage(ctx.cache_dir, &entries, &bytes) && entries == 4 &&
-          bytes == 4 * ENTRY);
-    ctx.cache_limit = 2 * ENTRY - 1;
+    CHECK(!av_gpu_cache_usage(cache.dir, &entries, &bytes) && entries == 4 && bytes == 4 * ENTRY);
+    cache.limit = 2 * ENTRY - 1;
     put(5);
     CHECK(hit(5) && !hit(0) && !hit(2) && !hit(3) && !hit(4));
-    ctx.cache_limit = ENTRY - 1;
+    cache.limit = ENTRY - 1;
     put(5);
     CHECK(count("new/cache/*") == FF_ARRAY_ELEMS(others) + 2);
 }

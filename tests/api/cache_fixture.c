@@ -15,7 +15,7 @@
 GPUBackend backend = { .name = "mock" };
 GPUDevice device   = { .backend = &backend, .identity = "driver 1" };
 AVGPUKernel kernel = { .name = "kernel", .opencl_source = "source" };
-AVGPUContext ctx   = { .device = &device };
+GPUCache cache;
 int warnings;
 
 size_t disk_left = SIZE_MAX;
@@ -58,11 +58,11 @@ static void count_warnings(void *object, int level, const char *format, va_list 
 
 void begin(const char *dir)
 {
-    av_free(ctx.cache_dir);
-    ctx      = (AVGPUContext){ .device = &device };
+    av_free(cache.dir);
+    cache    = (GPUCache){ 0 };
     warnings = 0;
     av_log_set_callback(count_warnings);
-    CHECK(ff_gpu_cache_init(&ctx, dir, NULL) >= 0);
+    CHECK(ff_gpu_cache_init(&cache, &device, dir, NULL) >= 0);
 }
 
 void put(int variant)
@@ -72,13 +72,13 @@ void put(int variant)
     CHECK(binary);
     for (int i = 0; i < SIZE; i++)
         binary->data[i] = i + variant;
-    ff_gpu_cache_write(&(AVGPUProgram){ &ctx, &kernel, variant }, binary);
+    ff_gpu_cache_write(&cache, &kernel, variant, binary);
     av_buffer_unref(&binary);
 }
 
 int hit(int variant)
 {
-    AVBufferRef *binary = ff_gpu_cache_read(&(AVGPUProgram){ &ctx, &kernel, variant });
+    AVBufferRef *binary = ff_gpu_cache_read(&cache, &kernel, variant);
 
     if (!binary)
         return 0;

@@ -1,4 +1,4 @@
-/* A context that has a cache and nothing else, on a system that can be made to misbehave.
+/* A cache with no context, on a system that can be made to misbehave.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef TESTS_API_CACHE_FIXTURE_H
@@ -12,7 +12,7 @@
 extern GPUBackend backend;
 extern GPUDevice device;
 extern AVGPUKernel kernel;
-extern AVGPUContext ctx;
+extern GPUCache cache;
 extern int warnings; ///< since begin()
 
 extern size_t disk_left;

@@ -22,7 +22,7 @@ Faults faults;
 typedef uintptr_t Word;
 #define PARAMETERS                                                                                 \
     Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k,        \
-        Word l, Word m
+        Word l, Word m, Word n
 
 /** Arguments count from 1. */
 typedef struct Call {
@@ -44,7 +44,7 @@ static void *pointer(Word word)
 static Word call_real(const Call *call, const Word *a)
 {
     return call->real(a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                      a[13]);
+                      a[13], a[14]);
 }
 
 static Word pass(const Call *call, const Word *args, Word (*fail)(const Call *, const Word *))
@@ -69,7 +69,7 @@ static Word pass(const Call *call, const Word *args, Word (*fail)(const Call *, 
     static Call api##_##function = { #function, __VA_ARGS__ };                                     \
     static Word api##_thunk_##function(PARAMETERS)                                                 \
     {                                                                                              \
-        const Word args[] = { 0, a, b, c, d, e, f, g, h, i, j, k, l, m };                          \
+        const Word args[] = { 0, a, b, c, d, e, f, g, h, i, j, k, l, m, n };                       \
         return pass(&api##_##function, args, api##_fail);                                          \
     }
 
@@ -144,7 +144,9 @@ static Word opencl_fail(const Call *call, const Word *args)
     F(opencl, EnqueueMigrateMemObjects, 0) F(opencl, EnqueueNDRangeKernel, .makes = 9)             \
     F(opencl, EnqueueReadBuffer, .makes = 9) F(opencl, EnqueueWriteBuffer, .makes = 9)             \
     F(opencl, EnqueueCopyImageToBuffer, .makes = 9) F(opencl, EnqueueCopyBufferToImage, .makes = 9)\
-    F(opencl, EnqueueCopyBufferRect, .makes = 13) \
+    F(opencl, EnqueueCopyBufferRect, .makes = 13) F(opencl, EnqueueWriteBufferRect, .makes = 14)   \
+    F(opencl, EnqueueReadBufferRect, .makes = 14) F(opencl, EnqueueFillBuffer, .makes = 9)         \
+    F(opencl, EnqueueCopyBuffer, .makes = 9)                                                       \
     F(opencl, EnqueueMarkerWithWaitList, .makes = 4) F(opencl, EnqueueBarrierWithWaitList, 0)      \
     F(opencl, ReleaseEvent, .frees = 1) F(opencl, GetEventInfo, 0) F(opencl, WaitForEvents, 0)     \
     F(opencl, GetEventProfilingInfo, 0) F(opencl, Flush, 0) F(opencl, Finish, .settles = 1)

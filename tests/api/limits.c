@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "libavutil/gpu/internal.h"
+#include "libavutil/gpu/context.h"
 #include "harness.h"
 
 #define CORNER "pad_gpu=%d:%d:ow-iw:oh-ih,%s,crop_gpu=64:48:iw-ow:ih-oh"

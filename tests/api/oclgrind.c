@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/avstring.h"
-#include "libavutil/gpu/internal.h"
+#include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
 #include "harness.h"
 

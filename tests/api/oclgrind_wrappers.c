@@ -1,7 +1,7 @@
 /* What the library must do differently under Oclgrind. The linker sends all calls here.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "libavutil/gpu/internal.h"
+#include "libavutil/gpu/context.h"
 #include "check.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "libavutil/gpu/internal.h"
+#include "libavutil/gpu/context.h"
 #include "harness.h"
 
 #define SHARPEN "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"

@@ -13,19 +13,18 @@
 #define DIGEST 32
 #define LIMIT  4096
 
-static const GPUBackend backend   = { .name = "mock" };
-static const AVGPUKernel kernel   = { .name = "kernel" };
-static GPUDevice device           = { .backend = &backend };
-static AVGPUContext ctx           = { .device = &device };
-static const AVGPUProgram program = { &ctx, &kernel };
+static const GPUBackend backend = { .name = "mock" };
+static const AVGPUKernel kernel = { .name = "kernel" };
+static GPUDevice device         = { .backend = &backend };
+static GPUCache cache;
 static glob_t entries;
 
 /** Store a binary. @return its entry, open */
 static int store(const uint8_t *data, size_t size)
 {
-    if (!ctx.cache_dir)
-        REQUIRE(ff_gpu_cache_init(&ctx, "cache", NULL) >= 0);
-    ff_gpu_cache_write(&program, &(AVBufferRef){ .data = (uint8_t *)data, .size = size });
+    if (!cache.dir)
+        REQUIRE(ff_gpu_cache_init(&cache, &device, "cache", NULL) >= 0);
+    ff_gpu_cache_write(&cache, &kernel, 0, &(AVBufferRef){ .data = (uint8_t *)data, .size = size });
     if (!entries.gl_pathc)
         REQUIRE(!glob("cache/*.avgpu", 0, NULL, &entries) && entries.gl_pathc == 1);
     return open(*entries.gl_pathv, O_RDWR);
@@ -70,7 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(!lseek(fd, 0, SEEK_SET) && write(fd, entry, length) == length &&
             !ftruncate(fd, length) && !close(fd));
 
-    found = ff_gpu_cache_read(&program);
+    found = ff_gpu_cache_read(&cache, &kernel, 0);
     REQUIRE(!found == !is_valid(entry, length));
     REQUIRE(!found ||
             (found->size == length - DIGEST && !memcmp(found->data, entry + DIGEST, found->size)));

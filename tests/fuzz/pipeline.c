@@ -3,7 +3,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
-#include "libavutil/gpu/vulkan/vulkan.h"
+#include "libavutil/gpu/vulkan/compiler.h"
+#include "libavutil/gpu/vulkan/program.h"
 #include "fuzz.h"
 
 static int alive; ///< the driver's objects
@@ -45,11 +46,6 @@ DESTROYER(destroy_module, VkShaderModule)
 DESTROYER(destroy_cache, VkPipelineCache)
 DESTROYER(destroy_pipeline, VkPipeline)
 
-const char *ff_gpu_vk_result_name(VkResult result)
-{
-    return "a mock's result";
-}
-
 int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *message)
 {
     abort(); /* there is always an entry */
@@ -64,6 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .DestroyShaderModule    = destroy_module,
         .DestroyPipelineCache   = destroy_cache,
         .DestroyPipeline        = destroy_pipeline,
+        .rounds_to_nearest      = 1,
         .limits                 = { .maxComputeWorkGroupSize        = { 1024, 1024, 64 },
                                     .maxComputeWorkGroupInvocations = 1024 },
     };

@@ -7,7 +7,7 @@
 #include "avgpu_config.h"
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
-#include "libavutil/gpu/internal.h"
+#include "libavutil/gpu/device.h"
 #include "fuzz.h"
 
 #define COUNT 4

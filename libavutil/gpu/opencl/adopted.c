@@ -2,7 +2,8 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "config.h"
-#include "opencl.h"
+#include "adopted.h"
+#include "platform.h"
 
 #if CONFIG_OPENCL
 #include "libavutil/hwcontext.h"

@@ -3,25 +3,27 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
-#include "opencl.h"
+#include "buffer.h"
 
 static int check(GPUDevice *dev, const char *function, cl_int status)
 {
-    return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
-                   status == CL_OUT_OF_RESOURCES
-               ? AVERROR(ENOMEM)
-               : ff_gpu_cl_check(dev, function, status);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+        status == CL_OUT_OF_RESOURCES)
+        return AVERROR(ENOMEM);
+    return ff_gpu_cl_check(dev, function, status);
 }
 
-/** Drivers allocate at a buffer's first use, where a failure would end the context. */
+/** Make the driver allocate now. It would wait for a buffer's first use, where a failure is fatal.
+ */
 static int claim(GPUDevice *dev, cl_mem buffer)
 {
     const OpenCL *cl    = dev->priv;
     const cl_int status = cl->EnqueueMigrateMemObjects(
         cl->mapping, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
 
-    return status == CL_SUCCESS ? check(dev, "clFinish", cl->Finish(cl->mapping))
-                                : check(dev, "clEnqueueMigrateMemObjects", status);
+    if (status != CL_SUCCESS)
+        return check(dev, "clEnqueueMigrateMemObjects", status);
+    return check(dev, "clFinish", cl->Finish(cl->mapping));
 }
 
 /** @param slack bytes beyond the size, by which data can move up to be aligned */

@@ -6,28 +6,36 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/macros.h"
-#include "opencl.h"
+#include "device.h"
 
 #define VENDOR_NVIDIA 0x10DE
+
+/** The bytes of a kernel's arguments that a binding takes: a pointer, an offset and padding. */
+#define BINDING_BYTES 16
+/** All devices of OpenCL's embedded profile take so many bytes of arguments. */
+#define MIN_ARGUMENT_BYTES 256
 
 static void read_properties(GPUDevice *dev)
 {
     char version[200] = { 0 }, driver[200] = { 0 };
     OpenCL *cl = dev->priv;
     cl_ulong max_size;
-    cl_uint vendor;
+    size_t max_arguments;
 
     ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_VERSION, version, sizeof(version) - 1);
     ff_gpu_cl_device_info(cl, cl->device, CL_DRIVER_VERSION, driver, sizeof(driver) - 1);
-    ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_VENDOR_ID, &vendor, sizeof(vendor));
+    ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_MAX_PARAMETER_SIZE, &max_arguments,
+                          sizeof(max_arguments));
     ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &max_size,
                           sizeof(max_size));
 
-    cl->wait_spins       = vendor == VENDOR_NVIDIA;
+    cl->wait_spins       = dev->found[dev->index].vendor == VENDOR_NVIDIA;
     dev->max_buffer_size = FFMIN(max_size, UINT32_MAX);
     dev->upload          = GPU_UPLOAD_COPY;
     dev->max_groups[0]   = INT_MAX;
     dev->max_groups[1]   = INT_MAX;
+    max_arguments        = FFMIN(FFMAX(max_arguments, MIN_ARGUMENT_BYTES), INT_MAX);
+    dev->max_bindings    = (int)(max_arguments - AV_GPU_MAX_PARAMS) / BINDING_BYTES;
     snprintf(dev->identity, sizeof(dev->identity), "%s|%s|%s|" OPENCL_BUILD_OPTIONS,
              dev->found[dev->index].name, version, driver);
     av_strlcpy(dev->queues, "upload, compute and download on three queues", sizeof(dev->queues));
@@ -43,7 +51,7 @@ static int create_queue(GPUDevice *dev, cl_command_queue *queue)
     return ff_gpu_cl_check(dev, "clCreateCommandQueue", status);
 }
 
-static int opencl_open(GPUDevice *dev)
+int ff_gpu_cl_open(GPUDevice *dev)
 {
     cl_context_properties properties[3] = { CL_CONTEXT_PLATFORM };
     OpenCL *cl                          = dev->priv;
@@ -58,16 +66,18 @@ static int opencl_open(GPUDevice *dev)
     ret = ff_gpu_cl_check(dev, "clCreateContext", status);
     for (int role = 0; role < GPU_NB_QUEUES && ret >= 0; role++)
         ret = create_queue(dev, &cl->queues[role]);
-    return ret < 0 ? ret : create_queue(dev, &cl->mapping);
+    if (ret < 0)
+        return ret;
+    return create_queue(dev, &cl->mapping);
 }
 
-static void opencl_idle(GPUDevice *dev)
+void ff_gpu_cl_idle(GPUDevice *dev)
 {
     for (int role = 0; role < GPU_NB_QUEUES; role++)
         CL_CALL(dev, Finish, ((OpenCL *)dev->priv)->queues[role]);
 }
 
-static void opencl_close(GPUDevice *dev)
+void ff_gpu_cl_close(GPUDevice *dev)
 {
     const OpenCL *cl = dev->priv;
 
@@ -83,26 +93,3 @@ static void opencl_close(GPUDevice *dev)
     if (cl->context && !dev->host)
         cl->ReleaseContext(cl->context);
 }
-
-const GPUBackend ff_gpu_opencl = {
-    .name      = "opencl",
-    .advice    = "the loader (ocl-icd-libopencl1) and your GPU's OpenCL driver; pocl-opencl-icd "
-                 "covers machines without a GPU",
-    .priv_size = sizeof(OpenCL),
-    .probe     = ff_gpu_cl_probe,
-#if CONFIG_OPENCL
-    .adopt = ff_gpu_cl_adopt,
-#endif
-    .open          = opencl_open,
-    .idle          = opencl_idle,
-    .close         = opencl_close,
-    .alloc         = ff_gpu_cl_alloc,
-    .free          = ff_gpu_cl_free,
-    .program_build = ff_gpu_cl_program_build,
-    .program_free  = ff_gpu_cl_program_free,
-    .submit        = ff_gpu_cl_submit,
-    .poll          = ff_gpu_cl_poll,
-    .wait          = ff_gpu_cl_wait,
-    .retire        = ff_gpu_cl_retire,
-    .batch_free    = ff_gpu_cl_batch_free,
-};

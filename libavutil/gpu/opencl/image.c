@@ -2,7 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "config.h"
-#include "opencl.h"
+#include "image.h"
 
 #if CONFIG_OPENCL
 #include "libavutil/hwcontext.h"
@@ -13,8 +13,7 @@ static const AVOpenCLDeviceContext *host_of(const GPUDevice *dev)
     return ((const AVHWDeviceContext *)dev->host->data)->hwctx;
 }
 
-/** An application may have left work on the frame in its own queue. FFmpeg's filters finish theirs.
- */
+/** Wait for the application's own queue, which may have work on the frame. FFmpeg's has none. */
 static int follow_owner(GPUDevice *dev, const GPUImageCopy *copy, cl_command_queue queue)
 {
     const AVOpenCLFramesContext *frames =
@@ -26,9 +25,11 @@ static int follow_owner(GPUDevice *dev, const GPUImageCopy *copy, cl_command_que
 
     if (!owner)
         return 0;
-    if ((ret = CL_CALL(dev, EnqueueMarkerWithWaitList, owner, 0, NULL, &marker)) < 0)
+    ret = CL_CALL(dev, EnqueueMarkerWithWaitList, owner, 0, NULL, &marker);
+    if (ret < 0)
         return ret;
-    if ((ret = CL_CALL(dev, Flush, owner)) >= 0)
+    ret = CL_CALL(dev, Flush, owner);
+    if (ret >= 0)
         ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, 1, &marker, NULL);
     ((const OpenCL *)dev->priv)->ReleaseEvent(marker);
     return ret;
@@ -49,53 +50,66 @@ static int fit_packed(GPUDevice *dev, size_t size)
     return ff_gpu_cl_check(dev, "clCreateBuffer", status);
 }
 
-/** OpenCL copies images to and from rows without gaps, so other rows take a detour. */
-static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command, int index)
+/** Copy between a plane's image and rows without gaps, which is all that OpenCL can do. */
+static int copy_packed(GPUDevice *dev, const GPUBatch *batch, const GPUImageCopy *copy, int plane,
+                       cl_mem buffer, size_t offset)
+{
+    const GPUImagePlane *p = &copy->planes[plane];
+    const size_t corner[3] = { p->x, p->y };
+    const size_t pixels[3] = { p->width, p->height, 1 };
+    cl_command_queue queue = ((const OpenCL *)dev->priv)->queues[batch->queue];
+    cl_mem image           = (cl_mem)copy->frame->data[plane];
+
+    if (copy->exports)
+        return CL_CALL(dev, EnqueueCopyBufferToImage, queue, buffer, image, offset, corner, pixels,
+                       0, NULL, ff_gpu_cl_next_event(batch));
+    return CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, buffer, corner, pixels, offset, 0,
+                   NULL, ff_gpu_cl_next_event(batch));
+}
+
+/** Rows with gaps go through the buffer OpenCL.packed. */
+static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command, int plane)
 {
     const GPUImageCopy *copy = &batch->images[command->image];
-    cl_mem buffer            = command->bindings[0]->priv;
-    const GPUImagePlane *p   = &copy->planes[index];
+    const GPUImagePlane *p   = &copy->planes[plane];
     const OpenCL *cl         = dev->priv;
-    const size_t bytes       = (size_t)p->width * p->step;
-    const size_t corner[3] = { p->x, p->y }, pixels[3] = { p->width, p->height, 1 };
-    const size_t start[3] = { p->offset }, zero[3] = { 0 }, rows[3] = { bytes, p->height, 1 };
-    cl_mem image           = (cl_mem)copy->frame->data[index], packed;
-    cl_command_queue queue = cl->queues[batch->queue];
-    const int imports      = !copy->exports;
+    const size_t row_size    = p->width * p->step;
+    const size_t start[3]    = { p->offset };
+    const size_t zero[3]     = { 0 };
+    const size_t rows[3]     = { row_size, p->height, 1 };
+    cl_mem buffer            = ff_gpu_ranges(batch, command)->allocation->priv;
+    cl_command_queue queue   = cl->queues[batch->queue];
     int ret;
 
-    if (bytes == p->stride)
-        return imports ? CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, buffer, corner,
-                                 pixels, p->offset, 0, NULL, ff_gpu_cl_next_event(batch))
-                       : CL_CALL(dev, EnqueueCopyBufferToImage, queue, buffer, image, p->offset,
-                                 corner, pixels, 0, NULL, ff_gpu_cl_next_event(batch));
-    if ((ret = fit_packed(dev, bytes * p->height)) < 0)
+    if (row_size == p->stride)
+        return copy_packed(dev, batch, copy, plane, buffer, p->offset);
+    ret = fit_packed(dev, row_size * p->height);
+    if (ret < 0)
         return ret;
-    packed = cl->packed;
-    if (imports) {
-        ret = CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, packed, corner, pixels, 0, 0,
-                      NULL, ff_gpu_cl_next_event(batch));
-        return ret < 0
-                   ? ret
-                   : CL_CALL(dev, EnqueueCopyBufferRect, queue, packed, buffer, zero, start, rows,
-                             bytes, 0, p->stride, 0, 0, NULL, ff_gpu_cl_next_event(batch));
+
+    if (copy->exports) {
+        ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, cl->packed, start, zero, rows,
+                      p->stride, 0, row_size, 0, 0, NULL, ff_gpu_cl_next_event(batch));
+        if (ret < 0)
+            return ret;
+        return copy_packed(dev, batch, copy, plane, cl->packed, 0);
     }
-    ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, packed, start, zero, rows, p->stride,
-                  0, bytes, 0, 0, NULL, ff_gpu_cl_next_event(batch));
-    return ret < 0 ? ret
-                   : CL_CALL(dev, EnqueueCopyBufferToImage, queue, packed, image, 0, corner, pixels,
-                             0, NULL, ff_gpu_cl_next_event(batch));
+    ret = copy_packed(dev, batch, copy, plane, cl->packed, 0);
+    if (ret < 0)
+        return ret;
+    return CL_CALL(dev, EnqueueCopyBufferRect, queue, cl->packed, buffer, zero, start, rows,
+                   row_size, 0, p->stride, 0, 0, NULL, ff_gpu_cl_next_event(batch));
 }
 
 int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,
-                         cl_uint nb_after, const cl_event *after)
+                         OpenCLWaits waits)
 {
     const GPUImageCopy *copy = &batch->images[command->image];
     cl_command_queue queue   = ((const OpenCL *)dev->priv)->queues[batch->queue];
     int ret                  = follow_owner(dev, copy, queue);
 
-    if (ret >= 0 && nb_after)
-        ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, nb_after, after, NULL);
+    if (ret >= 0 && waits.count)
+        ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, waits.count, waits.events, NULL);
     /* The first plane is the largest, so it comes last: a timer sees only the last copy. */
     for (int i = copy->nb_planes - 1; i >= 0 && ret >= 0; i--)
         ret = copy_plane(dev, batch, command, i);

@@ -1,4 +1,4 @@
-/* What the files of the OpenCL back end share.
+/* The state of an OpenCL device, and calling its driver.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVUTIL_GPU_OPENCL_OPENCL_H
@@ -20,7 +20,9 @@
     F(GetPlatformIDs) F(GetDeviceIDs) F(GetDeviceInfo) F(CreateContext) F(ReleaseContext)          \
     F(CreateCommandQueue) F(ReleaseCommandQueue) F(Flush) F(Finish)                                \
     F(CreateBuffer) F(ReleaseMemObject) F(EnqueueMapBuffer) F(EnqueueUnmapMemObject)               \
-    F(EnqueueMigrateMemObjects) F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(EnqueueCopyBufferRect)                            \
+    F(EnqueueMigrateMemObjects) F(EnqueueReadBuffer) F(EnqueueWriteBuffer)                         \
+    F(EnqueueReadBufferRect) F(EnqueueWriteBufferRect) F(EnqueueCopyBufferRect)                    \
+    F(EnqueueFillBuffer) F(EnqueueCopyBuffer)                                                      \
     F(EnqueueCopyImageToBuffer) F(EnqueueCopyBufferToImage)                                        \
     F(EnqueueMarkerWithWaitList) F(EnqueueBarrierWithWaitList)                                     \
     F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo)        \
@@ -45,27 +47,6 @@ typedef struct OpenCL {
     size_t packed_size;
 } OpenCL;
 
-typedef struct OpenCLBatch {
-    cl_event events[GPU_MAX_COMMANDS +
-                    GPU_MAX_IMAGES * 2 * 4]; ///< of all that is queued; two for a plane at most
-    int nb_events;
-    cl_event ends[GPU_MAX_COMMANDS]; ///< the last of them for each command
-} OpenCLBatch;
-
-static inline cl_event *ff_gpu_cl_next_event(const GPUBatch *batch)
-{
-    OpenCLBatch *b = batch->priv;
-
-    b->events[b->nb_events] = NULL;
-    return &b->events[b->nb_events++];
-}
-
-typedef struct OpenCLProgram {
-    cl_program program;
-    cl_kernel kernel;
-    size_t workgroup[3];
-} OpenCLProgram;
-
 /** Call a function of dev's that returns a status. Logs a failure, and gives 0 or an AVERROR. */
 #define CL_CALL(dev, function, ...)                                                                \
     ff_gpu_cl_check(dev, "cl" #function, ((OpenCL *)(dev)->priv)->function(__VA_ARGS__))
@@ -75,26 +56,5 @@ int ff_gpu_cl_check(GPUDevice *dev, const char *function, cl_int status);
 /** Read a property of a device, cut to size. Gives zeros if the driver does not know it. */
 void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info name, void *value,
                            size_t size);
-
-/** Load the functions, and make a device the only one found. */
-int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device);
-
-/** Queue an import or export. Only with CONFIG_OPENCL. */
-int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,
-                         cl_uint nb_after, const cl_event *after);
-
-/* The members of GPUBackend. */
-int ff_gpu_cl_adopt(GPUDevice *dev);
-int ff_gpu_cl_probe(GPUDevice *dev);
-int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation);
-void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation);
-int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
-                            AVBufferRef **binary, void **program, AVBPrint *message);
-void ff_gpu_cl_program_free(GPUDevice *dev, void *program);
-int ff_gpu_cl_submit(GPUDevice *dev, GPUBatch *batch);
-int ff_gpu_cl_poll(GPUDevice *dev, const GPUBatch *batch);
-int ff_gpu_cl_wait(GPUDevice *dev, const GPUBatch *batch);
-int ff_gpu_cl_retire(GPUDevice *dev, GPUBatch *batch);
-void ff_gpu_cl_batch_free(GPUDevice *dev, GPUBatch *batch);
 
 #endif /* AVUTIL_GPU_OPENCL_OPENCL_H */

@@ -6,39 +6,17 @@
 
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
-#include "libavutil/log.h"
 #include "libavutil/macros.h"
-#include "opencl.h"
+#include "platform.h"
 
 #define LOADER        "libOpenCL.so.1"
 #define MAX_PLATFORMS 16
-
-int ff_gpu_cl_check(GPUDevice *dev, const char *function, cl_int status)
-{
-    const int memory =
-        status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
-
-    if (status >= CL_SUCCESS)
-        return 0;
-    av_log(dev->log, AV_LOG_ERROR, "%s failed: %s (%d).\n", function,
-           memory ? "out of memory" : "the driver reported an error", status);
-    return memory ? AVERROR(ENOMEM) : AVERROR_EXTERNAL;
-}
-
-void ff_gpu_cl_device_info(const OpenCL *cl, cl_device_id device, cl_device_info name, void *value,
-                           size_t size)
-{
-    char whole[4096] = { 0 };
-
-    if (cl->GetDeviceInfo(device, name, sizeof(whole), whole, NULL) != CL_SUCCESS)
-        memset(whole, 0, sizeof(whole));
-    memcpy(value, whole, FFMIN(size, sizeof(whole)));
-}
 
 static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
 {
     cl_bool available, compiler, little_endian, unified;
     char version[32] = { 0 };
+    cl_device_fp_config floats;
     cl_device_type type;
 
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_NAME, info->name, sizeof(info->name) - 1);
@@ -48,6 +26,8 @@ static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_COMPILER_AVAILABLE, &compiler, sizeof(cl_bool));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_ENDIAN_LITTLE, &little_endian, sizeof(cl_bool));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof(cl_bool));
+    ff_gpu_cl_device_info(cl, device, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof(floats));
+    ff_gpu_cl_device_info(cl, device, CL_DEVICE_VENDOR_ID, &info->vendor, sizeof(info->vendor));
 
     if (strcmp(version, "OpenCL 1.2") < 0)
         info->lack = "OpenCL 1.2";
@@ -55,10 +35,14 @@ static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
         info->lack = "a working driver with a compiler";
     else if (!little_endian)
         info->lack = "little-endian memory";
-    else if (type & CL_DEVICE_TYPE_CPU)
-        info->kind = GPU_SOFTWARE;
+    else if (!(floats & CL_FP_ROUND_TO_NEAREST))
+        info->lack = "rounding to nearest (CL_FP_ROUND_TO_NEAREST)";
+    else if (type & CL_DEVICE_TYPE_CPU || !(type & CL_DEVICE_TYPE_GPU))
+        info->kind = GPU_SOFTWARE; /* accelerators too, which are often emulators */
+    else if (unified)
+        info->kind = GPU_INTEGRATED;
     else
-        info->kind = unified ? GPU_INTEGRATED : GPU_DISCRETE;
+        info->kind = GPU_DISCRETE;
 }
 
 static int fail(GPUDevice *dev, const char *reason)
@@ -72,11 +56,17 @@ static int load(GPUDevice *dev)
     /* Never closed: drivers leave threads and exit handlers behind. */
     void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
     OpenCL *cl   = dev->priv;
-    int loaded   = loader != NULL;
+    int complete = 1;
 
-#define LOAD(name) loaded = loaded && (cl->name = dlsym(loader, "cl" #name));
+    if (!loader)
+        return fail(dev, "cannot load " LOADER);
+#define LOAD(name)                                                                                 \
+    cl->name = dlsym(loader, "cl" #name);                                                          \
+    complete &= cl->name != NULL;
     OPENCL_FUNCTIONS(LOAD)
-    return loaded ? 0 : fail(dev, "cannot load " LOADER);
+    if (!complete)
+        return fail(dev, LOADER " is older than OpenCL 1.2");
+    return 0;
 }
 
 int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device)
@@ -84,9 +74,12 @@ int ff_gpu_cl_use_device(GPUDevice *dev, cl_device_id device)
     OpenCL *cl    = dev->priv;
     const int ret = load(dev);
 
-    if (ret >= 0)
-        describe(cl, cl->devices[0] = device, &dev->found[dev->nb_found++]);
-    return ret;
+    if (ret < 0)
+        return ret;
+    cl->devices[0] = device;
+    dev->nb_found  = 1;
+    describe(cl, device, &dev->found[0]);
+    return 0;
 }
 
 int ff_gpu_cl_probe(GPUDevice *dev)

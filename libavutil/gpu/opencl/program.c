@@ -8,7 +8,7 @@
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
-#include "opencl.h"
+#include "program.h"
 
 static int failed(AVBPrint *message, const char *function, cl_int status)
 {
@@ -19,18 +19,22 @@ static int failed(AVBPrint *message, const char *function, cl_int status)
 /** Print the file and the line that a line of the source stands for, by its #line directives. */
 static void add_place(AVBPrint *message, const char *source, long wanted)
 {
-    const char *file = "prelude", *rest;
+    const char *file = "prelude";
     long line        = 1;
 
-    for (; --wanted > 0 && source; source = strchr(source, '\n'), source += source != NULL) {
+    for (long i = 1; i < wanted && source; i++) {
+        const char *rest;
         char *end;
 
-        if (!av_strstart(source, "#line ", &rest)) {
+        if (av_strstart(source, "#line ", &rest)) {
+            line = strtol(rest, &end, 10);
+            av_strstart(end, " \"", &file);
+        } else {
             line++;
-            continue;
         }
-        line = strtol(rest, &end, 10);
-        av_strstart(end, " \"", &file);
+        source = strchr(source, '\n');
+        if (source)
+            source++;
     }
     av_bprintf(message, "%.*s:%ld", (int)strcspn(file, "\"\n"), file, line);
 }
@@ -40,7 +44,7 @@ static void add_with_places(AVBPrint *message, const char *log, const char *sour
 {
     static const char whole[] = "<kernel>:";
 
-    for (const char *found; (found = strstr(log, whole));) {
+    for (const char *found = strstr(log, whole); found; found = strstr(log, whole)) {
         char *end;
 
         av_bprint_append_data(message, log, found - log);
@@ -57,21 +61,26 @@ static void add_build_log(const OpenCL *cl, cl_program program, const char *sour
     char *text;
 
     cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    if ((text = av_mallocz(size + 1)) &&
-        cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, text, NULL) ==
-            CL_SUCCESS)
+    text = av_mallocz(size + 1);
+    if (!text)
+        return;
+    if (cl->GetProgramBuildInfo(program, cl->device, CL_PROGRAM_BUILD_LOG, size, text, NULL) ==
+        CL_SUCCESS)
         add_with_places(message, text, source);
     av_free(text);
 }
 
 static AVBufferRef *read_binary(const OpenCL *cl, cl_program program)
 {
-    AVBufferRef *binary = NULL;
+    AVBufferRef *binary;
     size_t size;
 
-    if (cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL) || !size ||
-        !(binary = av_buffer_alloc(size)) ||
-        cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(uint8_t *), &binary->data, NULL))
+    if (cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL) || !size)
+        return NULL;
+    binary = av_buffer_alloc(size);
+    if (!binary)
+        return NULL;
+    if (cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(uint8_t *), &binary->data, NULL))
         av_buffer_unref(&binary);
     return binary;
 }
@@ -84,22 +93,25 @@ static int create_kernel(const OpenCL *cl, OpenCLProgram *p, AVBPrint *message)
     p->kernel = cl->CreateKernel(p->program, "entry", &status);
     if (status != CL_SUCCESS)
         return failed(message, "clCreateKernel", status);
-    if ((status =
-             cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                        sizeof(p->workgroup), p->workgroup, NULL)) ||
-        (status = cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
-                                             sizeof(limit), &limit, NULL)))
+    status = cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                        sizeof(p->workgroup), p->workgroup, NULL);
+    if (status == CL_SUCCESS)
+        status = cl->GetKernelWorkGroupInfo(p->kernel, cl->device, CL_KERNEL_WORK_GROUP_SIZE,
+                                            sizeof(limit), &limit, NULL);
+    if (status != CL_SUCCESS)
         return failed(message, "clGetKernelWorkGroupInfo", status);
 
-    if (!p->workgroup[0])
+    if (!p->workgroup[0]) {
         av_bprintf(message, "It has no fixed workgroup size.");
-    else if (p->workgroup[0] * p->workgroup[1] * p->workgroup[2] > limit)
+        return AVERROR(EINVAL);
+    }
+    if (p->workgroup[0] * p->workgroup[1] * p->workgroup[2] > limit) {
         av_bprintf(message,
                    "Its workgroup of %zux%zu is over the device's limit of %zu invocations.",
                    p->workgroup[0], p->workgroup[1], limit);
-    else
-        return 0;
-    return AVERROR(EINVAL);
+        return AVERROR(EINVAL);
+    }
+    return 0;
 }
 
 int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int variant,
@@ -108,7 +120,7 @@ int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int varia
     const char *source = kernel->opencl_source;
     const OpenCL *cl   = dev->priv;
     OpenCLProgram *p;
-    char options[64];
+    char options[96];
     cl_int status;
     int ret;
 
@@ -116,8 +128,11 @@ int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int varia
         av_bprintf(message, "It has no OpenCL source.");
         return AVERROR(EINVAL);
     }
-    if (!(*handle = p = av_mallocz(sizeof(*p))))
+    p = av_mallocz(sizeof(*p));
+    if (!p)
         return AVERROR(ENOMEM);
+    *handle          = p;
+    p->takes_offsets = kernel->nb_bindings > 0;
 
     if (*binary)
         p->program = cl->CreateProgramWithBinary(cl->context, 1, &cl->device, &(*binary)->size,
@@ -128,11 +143,15 @@ int ff_gpu_cl_program_build(GPUDevice *dev, const AVGPUKernel *kernel, int varia
         return failed(message, "clCreateProgram", status);
 
     snprintf(options, sizeof(options), OPENCL_BUILD_OPTIONS " -DVARIANT=%d", variant);
-    if ((status = cl->BuildProgram(p->program, 1, &cl->device, options, NULL, NULL))) {
+    if (ff_gpu_spills(kernel->params_size))
+        av_strlcat(options, " -DPARAMS_IN_BUFFER", sizeof(options));
+    status = cl->BuildProgram(p->program, 1, &cl->device, options, NULL, NULL);
+    if (status != CL_SUCCESS) {
         add_build_log(cl, p->program, source, message);
         return failed(message, "clBuildProgram", status);
     }
-    if ((ret = create_kernel(cl, p, message)) >= 0 && !*binary)
+    ret = create_kernel(cl, p, message);
+    if (ret >= 0 && !*binary)
         *binary = read_binary(cl, p->program);
     return ret;
 }

@@ -3,7 +3,7 @@
 
 #include "libavutil/error.h"
 #include "libavutil/mem.h"
-#include "vulkan.h"
+#include "buffer.h"
 
 #define LOCAL    VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
 #define VISIBLE  VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
@@ -26,21 +26,55 @@ static int find_memory_type(const Vulkan *vk, enum AVGPUMemory memory, uint32_t 
     return -1;
 }
 
+int ff_gpu_vk_has_cached_memory(const Vulkan *vk)
+{
+    const int type = find_memory_type(vk, AV_GPU_MEMORY_PINNED, UINT32_MAX);
+
+    return type >= 0 && vk->memory.memoryTypes[type].propertyFlags & CACHED;
+}
+
 static int check(GPUDevice *dev, const char *function, VkResult result)
 {
-    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
-                   result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_MEMORY_MAP_FAILED
-               ? AVERROR(ENOMEM)
-               : ff_gpu_vk_check(dev, function, result);
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+        result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_MEMORY_MAP_FAILED)
+        return AVERROR(ENOMEM);
+    return ff_gpu_vk_check(dev, function, result);
 }
 
 /** VK_CALL(), but silent about a lack of memory. */
 #define TRY(dev, function, ...) check(dev, "vk" #function, vk->function(__VA_ARGS__))
 
+static int allocate_memory(GPUDevice *dev, VulkanBuffer *buf, enum AVGPUMemory memory)
+{
+    VkMemoryAllocateInfo info = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO };
+    const Vulkan *vk          = dev->priv;
+    VkMemoryRequirements needs;
+    VkMemoryPropertyFlags flags;
+    int type, ret;
+
+    vk->GetBufferMemoryRequirements(vk->device, buf->buffer, &needs);
+    type = find_memory_type(vk, memory, needs.memoryTypeBits);
+    if (type < 0)
+        return AVERROR(ENOSYS);
+    flags         = vk->memory.memoryTypes[type].propertyFlags;
+    buf->coherent = (flags & COHERENT) != 0;
+    /* A cached type may exist, and yet not be allowed for our buffers. */
+    if (memory == AV_GPU_MEMORY_PINNED && !(flags & CACHED))
+        atomic_store(&dev->pinned_uncached, 1);
+
+    info.allocationSize  = needs.size;
+    info.memoryTypeIndex = type;
+    ret                  = TRY(dev, AllocateMemory, vk->device, &info, NULL, &buf->memory);
+    if (ret < 0) {
+        buf->memory = VK_NULL_HANDLE;
+        return ret;
+    }
+    return TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0);
+}
+
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
 {
-    Vulkan *vk          = dev->priv;
-    const int on_device = allocation->memory == AV_GPU_MEMORY_DEVICE;
+    const Vulkan *vk = dev->priv;
     /* Concurrent sharing spares the ownership transfers, and costs nothing for plain buffers. */
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -51,30 +85,19 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
         .queueFamilyIndexCount = vk->nb_families,
         .pQueueFamilyIndices   = vk->families,
     };
-    VkMemoryAllocateInfo memory = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO };
-    VulkanBuffer *buf = allocation->priv = av_mallocz(sizeof(*buf));
-    VkMemoryRequirements needs;
-    int type, ret;
+    VulkanBuffer *buf = av_mallocz(sizeof(*buf));
+    int ret;
 
     if (!buf)
         return AVERROR(ENOMEM);
-    if ((ret = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer)) < 0) {
+    allocation->priv = buf;
+    ret              = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer);
+    if (ret < 0) {
         buf->buffer = VK_NULL_HANDLE;
         return ret;
     }
-    vk->GetBufferMemoryRequirements(vk->device, buf->buffer, &needs);
-    if ((type = find_memory_type(vk, allocation->memory, needs.memoryTypeBits)) < 0)
-        return AVERROR(ENOSYS);
-    buf->coherent          = (vk->memory.memoryTypes[type].propertyFlags & COHERENT) != 0;
-    memory.allocationSize  = needs.size;
-    memory.memoryTypeIndex = type;
-
-    if ((ret = TRY(dev, AllocateMemory, vk->device, &memory, NULL, &buf->memory)) < 0) {
-        buf->memory = VK_NULL_HANDLE;
-        return ret;
-    }
-    if ((ret = TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0)) < 0 ||
-        on_device)
+    ret = allocate_memory(dev, buf, allocation->memory);
+    if (ret < 0 || allocation->memory == AV_GPU_MEMORY_DEVICE)
         return ret;
     return TRY(dev, MapMemory, vk->device, buf->memory, 0, VK_WHOLE_SIZE, 0,
                (void **)&allocation->data);
@@ -92,18 +115,33 @@ void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation)
     av_freep(&allocation->priv);
 }
 
-int ff_gpu_vk_sync_mapping(GPUDevice *dev, const GPUAllocation *allocation, int to_device)
+static VkMappedMemoryRange whole_mapping(const VulkanBuffer *buf)
 {
-    const VulkanBuffer *buf         = allocation->priv;
-    const Vulkan *vk                = dev->priv;
-    const VkMappedMemoryRange range = {
+    return (VkMappedMemoryRange){
         .sType  = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
         .memory = buf->memory,
         .size   = VK_WHOLE_SIZE,
     };
+}
+
+int ff_gpu_vk_flush(GPUDevice *dev, const GPUAllocation *allocation)
+{
+    const VulkanBuffer *buf         = allocation->priv;
+    const VkMappedMemoryRange range = whole_mapping(buf);
+    const Vulkan *vk                = dev->priv;
 
     if (buf->coherent)
         return 0;
-    return to_device ? VK_CALL(dev, FlushMappedMemoryRanges, vk->device, 1, &range)
-                     : VK_CALL(dev, InvalidateMappedMemoryRanges, vk->device, 1, &range);
+    return VK_CALL(dev, FlushMappedMemoryRanges, vk->device, 1, &range);
+}
+
+int ff_gpu_vk_invalidate(GPUDevice *dev, const GPUAllocation *allocation)
+{
+    const VulkanBuffer *buf         = allocation->priv;
+    const VkMappedMemoryRange range = whole_mapping(buf);
+    const Vulkan *vk                = dev->priv;
+
+    if (buf->coherent)
+        return 0;
+    return VK_CALL(dev, InvalidateMappedMemoryRanges, vk->device, 1, &range);
 }

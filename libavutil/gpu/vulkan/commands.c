@@ -2,131 +2,92 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
-#include "vulkan.h"
+#include "batch.h"
+#include "buffer.h"
+#include "commands.h"
+#include "image.h"
+#include "transfer.h"
 
-#define SHADER    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
-#define TRANSFER  VK_PIPELINE_STAGE_TRANSFER_BIT
-#define ANY_WRITE VK_ACCESS_MEMORY_WRITE_BIT
-
-/** On NVIDIA, fewer do not fill the bus, and more slow the kernels down. */
-#define UPLOAD_GROUPS 64
-
-void ff_gpu_vk_barrier(const Vulkan *vk, const VulkanBatch *b, VkPipelineStageFlags from_stage,
-                       VkAccessFlags from, VkPipelineStageFlags to_stage, VkAccessFlags to)
+static int spills(const GPUCommand *command)
 {
-    const VkMemoryBarrier memory = { VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, from, to };
-    vk->CmdPipelineBarrier(b->commands, from_stage, to_stage, 0, 1, &memory, 0, NULL, 0, NULL);
+    return command->action == GPU_RUN && ff_gpu_spills(command->run.params_size);
 }
 
-int ff_gpu_vk_bind(GPUDevice *dev, const GPUBatch *batch, int index,
-                   const GPUAllocation *const buffers[GPU_NB_BINDINGS],
-                   VkWriteDescriptorSet *images)
+/** Tell whether a batch of the compute queue has more than kernels for its barriers to order. */
+static int uses_transfer_stage(const GPUBatch *batch)
 {
-    const VulkanProgram *program               = batch->commands[index].program;
-    const Vulkan *vk                           = dev->priv;
-    VulkanBatch *b                             = batch->priv;
-    VkDescriptorSet *set                       = &b->sets[index];
-    const VkDescriptorSetAllocateInfo set_info = {
-        .sType              = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool     = b->descriptors,
-        .descriptorSetCount = 1,
-        .pSetLayouts        = &vk->set_layout,
-    };
-    VkDescriptorBufferInfo infos[GPU_NB_BINDINGS];
-    VkWriteDescriptorSet writes[2] = { {
-        .sType           = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .descriptorCount = GPU_NB_BINDINGS,
-        .descriptorType  = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        .pBufferInfo     = infos,
-    } };
-    int ret;
+    for (int i = 0; i < batch->nb_commands; i++) {
+        const GPUCommand *command = &batch->commands[i];
 
-    if (!*set && (ret = VK_CALL(dev, AllocateDescriptorSets, vk->device, &set_info, set)) < 0)
-        return ret;
-    for (int i = 0; i < GPU_NB_BINDINGS; i++)
-        infos[i] = (VkDescriptorBufferInfo){ ff_gpu_vk_buffer(buffers[i]), 0, VK_WHOLE_SIZE };
-    if (images)
-        writes[1] = *images;
-    writes[0].dstSet = writes[1].dstSet = *set;
-    vk->UpdateDescriptorSets(vk->device, images ? 2 : 1, writes, 0, NULL);
-
-    ff_gpu_vk_barrier(vk, b, SHADER, VK_ACCESS_SHADER_WRITE_BIT, SHADER,
-                      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
-    vk->CmdBindPipeline(b->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
-    vk->CmdBindDescriptorSets(b->commands, VK_PIPELINE_BIND_POINT_COMPUTE, vk->pipeline_layout, 0,
-                              1, set, 0, NULL);
+        if (command->action == GPU_FILL || command->action == GPU_COPY || spills(command))
+            return 1;
+    }
     return 0;
 }
 
-void ff_gpu_vk_dispatch(const Vulkan *vk, const VulkanBatch *b, const void *params, uint32_t x,
-                        uint32_t y, uint32_t z)
+static void record_barrier(const Vulkan *vk, const VulkanBatch *b, int with_transfers)
 {
-    vk->CmdPushConstants(b->commands, vk->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                         AV_GPU_MAX_PARAMS, params);
-    vk->CmdDispatch(b->commands, x, y, z);
+    const VkPipelineStageFlags both = STAGE_SHADER | STAGE_TRANSFER;
+
+    if (with_transfers)
+        ff_gpu_vk_barrier(vk, b, both, ANY_WRITE, both, ANY_ACCESS);
+    else
+        ff_gpu_vk_shader_barrier(vk, b);
+}
+
+/** Each spill has a buffer to itself, so all can come ahead of the batch's first barrier. */
+static void record_spills(const Vulkan *vk, const GPUBatch *batch)
+{
+    const VulkanBatch *b = batch->priv;
+
+    for (int i = 0; i < batch->nb_commands; i++) {
+        const GPUCommand *command = &batch->commands[i];
+        const GPURange *last      = ff_gpu_ranges(batch, command) + command->nb_ranges - 1;
+
+        if (spills(command))
+            vk->CmdUpdateBuffer(b->commands, ff_gpu_vk_buffer(last), last->offset,
+                                command->run.params_size, batch->spill + command->run.spill_offset);
+    }
 }
 
 static int record_run(GPUDevice *dev, const GPUBatch *batch, int index)
 {
     const GPUCommand *command = &batch->commands[index];
-    const int ret             = ff_gpu_vk_bind(dev, batch, index, command->bindings, NULL);
-
-    if (ret >= 0)
-        ff_gpu_vk_dispatch(dev->priv, batch->priv, command->params, command->groups[0],
-                           command->groups[1], 1);
-    return ret;
-}
-
-static int record_upload_shader(GPUDevice *dev, const GPUBatch *batch, int index)
-{
-    const GPUCommand *command = &batch->commands[index];
-    const GPUAllocation *from = command->bindings[0], *to = command->bindings[1];
-    const GPUAllocation *const buffers[]        = { from, from, from, from, to, to };
-    const uint32_t units[AV_GPU_MAX_PARAMS / 4] = { command->size / GPU_MOVER_UNIT };
-    const int ret                               = ff_gpu_vk_bind(dev, batch, index, buffers, NULL);
-
-    if (ret >= 0)
-        ff_gpu_vk_dispatch(dev->priv, batch->priv, units, UPLOAD_GROUPS, 1, 1);
-    return ret;
-}
-
-static int record_transfer(GPUDevice *dev, const GPUBatch *batch, int index)
-{
-    const GPUCommand *command = &batch->commands[index];
-    const GPUAllocation *from = command->bindings[0], *to = command->bindings[1];
-    const VkBufferCopy region = { .size = command->size };
-    const VulkanBatch *b      = batch->priv;
-    const Vulkan *vk          = dev->priv;
-    /* Also before a download, or lines left dirty by the buffer's last user could overwrite it. */
-    const int ret = ff_gpu_vk_sync_mapping(dev, batch->queue == GPU_DOWNLOAD ? to : from, 1);
+    const GPURange *ranges    = ff_gpu_ranges(batch, command);
+    const int ret             = ff_gpu_vk_bind(dev, batch, index, ranges, command->nb_ranges, NULL);
 
     if (ret < 0)
         return ret;
-    if (command->program)
-        return record_upload_shader(dev, batch, index);
-
-    if (batch->queue == GPU_UPLOAD && dev->upload == GPU_UPLOAD_SHADER) {
-        /* The transfers before and after this one may be the shader's. */
-        ff_gpu_vk_barrier(vk, b, SHADER | TRANSFER, ANY_WRITE, TRANSFER, ANY_WRITE);
-        vk->CmdCopyBuffer(b->commands, ff_gpu_vk_buffer(from), ff_gpu_vk_buffer(to), 1, &region);
-        ff_gpu_vk_barrier(vk, b, TRANSFER, ANY_WRITE, SHADER, ANY_WRITE);
-        return 0;
-    }
-    ff_gpu_vk_barrier(vk, b, TRANSFER, ANY_WRITE, TRANSFER, ANY_WRITE);
-    vk->CmdCopyBuffer(b->commands, ff_gpu_vk_buffer(from), ff_gpu_vk_buffer(to), 1, &region);
-    if (batch->queue == GPU_DOWNLOAD)
-        ff_gpu_vk_barrier(vk, b, TRANSFER, ANY_WRITE, VK_PIPELINE_STAGE_HOST_BIT,
-                          VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+    ff_gpu_vk_dispatch(dev, batch, index, command->run.params, command->run.groups[0],
+                       command->run.groups[1], 1);
     return 0;
+}
+
+static void record_copy(const Vulkan *vk, const VulkanBatch *b, const GPURange *dst,
+                        const GPURange *src)
+{
+    const VkBufferCopy region = { src->offset, dst->offset, src->size };
+
+    vk->CmdCopyBuffer(b->commands, ff_gpu_vk_buffer(src), ff_gpu_vk_buffer(dst), 1, &region);
 }
 
 static int record_command(GPUDevice *dev, const GPUBatch *batch, int index)
 {
-    switch (batch->commands[index].action) {
+    const GPUCommand *command = &batch->commands[index];
+    const GPURange *ranges    = ff_gpu_ranges(batch, command);
+    const VulkanBatch *b      = batch->priv;
+    const Vulkan *vk          = dev->priv;
+
+    switch (command->action) {
     case GPU_RUN:
         return record_run(dev, batch, index);
-    case GPU_TRANSFER:
-        return record_transfer(dev, batch, index);
+    case GPU_FILL:
+        vk->CmdFillBuffer(b->commands, ff_gpu_vk_buffer(ranges), ranges->offset, ranges->size,
+                          command->fill_value);
+        return 0;
+    case GPU_COPY:
+        record_copy(vk, b, &ranges[0], &ranges[1]);
+        return 0;
     default:
         return CONFIG_VULKAN ? ff_gpu_vk_record_image(dev, batch, index) : AVERROR_BUG;
     }
@@ -138,26 +99,50 @@ static void record_time(const Vulkan *vk, const VulkanBatch *b, int index)
         vk->CmdWriteTimestamp(b->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, b->timers, index);
 }
 
-int ff_gpu_vk_record(GPUDevice *dev, GPUBatch *batch)
+static int record_compute(GPUDevice *dev, const GPUBatch *batch)
+{
+    const int with_transfers = uses_transfer_stage(batch);
+    const VulkanBatch *b     = batch->priv;
+    const Vulkan *vk         = dev->priv;
+
+    record_spills(vk, batch);
+    for (int i = 0; i < batch->nb_commands; i++) {
+        int ret;
+
+        if (batch->commands[i].barrier)
+            record_barrier(vk, b, with_transfers);
+        ret = record_command(dev, batch, i);
+        if (ret < 0)
+            return ret;
+        record_time(vk, b, i + 1);
+    }
+    /* The first barrier of the next batch may wait for kernels only. */
+    if (with_transfers)
+        record_barrier(vk, b, with_transfers);
+    return 0;
+}
+
+int ff_gpu_vk_record(GPUDevice *dev, const GPUBatch *batch)
 {
     const VkCommandBufferBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
     };
-    const Vulkan *vk = dev->priv;
-    VulkanBatch *b   = batch->priv;
+    const VulkanBatch *b = batch->priv;
+    const Vulkan *vk     = dev->priv;
     int ret;
 
-    if ((ret = VK_CALL(dev, ResetCommandPool, vk->device, b->pool, 0)) < 0 ||
-        (ret = VK_CALL(dev, BeginCommandBuffer, b->commands, &begin)) < 0)
+    ret = VK_CALL(dev, BeginCommandBuffer, b->commands, &begin);
+    if (ret < 0)
         return ret;
-    if (b->timers)
-        vk->ResetQueryPool(vk->device, b->timers, 0, batch->nb_commands + 1);
     record_time(vk, b, 0);
-    for (int i = 0; i < batch->nb_commands; i++) {
-        if ((ret = record_command(dev, batch, i)) < 0)
-            return ret;
-        record_time(vk, b, i + 1);
+    if (batch->queue == GPU_COMPUTE) {
+        ret = record_compute(dev, batch);
+    } else {
+        ret = ff_gpu_vk_record_transfer(dev, batch);
+        record_time(vk, b, 1);
     }
+    if (ret < 0)
+        return ret;
     return VK_CALL(dev, EndCommandBuffer, b->commands);
 }

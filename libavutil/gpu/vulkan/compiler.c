@@ -5,10 +5,23 @@
 
 #include "avgpu_config.h"
 #include "libavutil/error.h"
-#include "vulkan.h"
+#include "compiler.h"
 
 #if AVGPU_SHADERC
 #include <shaderc/shaderc.h>
+
+static int read_result(shaderc_compilation_result_t result, AVBufferRef **spirv, AVBPrint *message)
+{
+    if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
+        av_bprintf(message, "%s", shaderc_result_get_error_message(result));
+        return AVERROR(EINVAL);
+    }
+    *spirv = av_buffer_alloc(shaderc_result_get_length(result));
+    if (!*spirv)
+        return AVERROR(ENOMEM);
+    memcpy((*spirv)->data, shaderc_result_get_bytes(result), (*spirv)->size);
+    return 0;
+}
 
 int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *message)
 {
@@ -24,14 +37,8 @@ int ff_gpu_vk_compile(const AVGPUKernel *kernel, AVBufferRef **spirv, AVBPrint *
             shaderc_compile_into_spv(compiler, kernel->glsl_source, strlen(kernel->glsl_source),
                                      shaderc_compute_shader, "prelude", "main", options);
     }
-    if (result &&
-        shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
-        av_bprintf(message, "%s", shaderc_result_get_error_message(result));
-        ret = AVERROR(EINVAL);
-    } else if (result && (*spirv = av_buffer_alloc(shaderc_result_get_length(result)))) {
-        memcpy((*spirv)->data, shaderc_result_get_bytes(result), (*spirv)->size);
-        ret = 0;
-    }
+    if (result)
+        ret = read_result(result, spirv, message);
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
     shaderc_compiler_release(compiler);

@@ -1,13 +1,19 @@
 /* Opening a Vulkan device with a queue for each role.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
+#include "libavutil/log.h"
 #include "libavutil/macros.h"
 #include "libavutil/uuid.h"
-#include "vulkan.h"
+#include "adopted.h"
+#include "buffer.h"
+#include "device.h"
+#include "layout.h"
+#include "shaders.h"
 
 #define GRAPHICS VK_QUEUE_GRAPHICS_BIT
 #define COMPUTE  VK_QUEUE_COMPUTE_BIT
@@ -61,15 +67,16 @@ static int assign_queues(GPUDevice *dev, uint32_t queues_wanted[MAX_FAMILIES])
             dev->upload = GPU_UPLOAD_COPY;
         if (!queues_wanted[family])
             vk->families[vk->nb_families++] = family;
-        queues_wanted[family]       = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
-        vk->queues[role].family     = family;
-        vk->queues[role].index      = queues_wanted[family] - 1;
-        vk->queues[role].timer_bits = dev->timed ? (int)families[family].timestampValidBits : 0;
+        queues_wanted[family]   = FFMIN(queues_wanted[family] + 1, families[family].queueCount);
+        vk->queues[role].family = family;
+        vk->queues[role].index  = queues_wanted[family] - 1;
+        if (dev->timed && vk->resets_queries)
+            vk->queues[role].timer_bits = (int)families[family].timestampValidBits;
     }
     return 0;
 }
 
-static void choose_movers(GPUDevice *dev)
+static void choose_copy_kernels(GPUDevice *dev)
 {
     Vulkan *vk = dev->priv;
 
@@ -80,14 +87,17 @@ static void choose_movers(GPUDevice *dev)
         vk->features.shaderStorageImageWriteWithoutFormat =
             present.shaderStorageImageWriteWithoutFormat;
     }
-    dev->movers[GPU_MOVER_UPLOAD] = &ff_gpu_vk_shaders[GPU_MOVER_UPLOAD];
+    dev->copy_kernels[GPU_KERNEL_UPLOAD] = &ff_gpu_vk_shaders[GPU_KERNEL_UPLOAD];
     if (CONFIG_VULKAN)
-        dev->movers[GPU_MOVER_IMPORT] = &ff_gpu_vk_shaders[GPU_MOVER_IMPORT];
+        dev->copy_kernels[GPU_KERNEL_IMPORT] = &ff_gpu_vk_shaders[GPU_KERNEL_IMPORT];
     if (CONFIG_VULKAN && vk->features.shaderStorageImageWriteWithoutFormat)
-        dev->movers[GPU_MOVER_EXPORT] = &ff_gpu_vk_shaders[GPU_MOVER_EXPORT];
-    if (dev->upload == GPU_UPLOAD_AUTO)
-        dev->upload =
-            dev->found[dev->index].kind == GPU_DISCRETE ? GPU_UPLOAD_SHADER : GPU_UPLOAD_COPY;
+        dev->copy_kernels[GPU_KERNEL_EXPORT] = &ff_gpu_vk_shaders[GPU_KERNEL_EXPORT];
+    if (dev->upload != GPU_UPLOAD_AUTO)
+        return;
+    if (dev->found[dev->index].kind == GPU_DISCRETE)
+        dev->upload = GPU_UPLOAD_SHADER;
+    else
+        dev->upload = GPU_UPLOAD_COPY;
 }
 
 static int create_device(GPUDevice *dev)
@@ -109,7 +119,10 @@ static int create_device(GPUDevice *dev)
     uint32_t queues_wanted[MAX_FAMILIES] = { 0 };
     int ret;
 
-    if ((ret = assign_queues(dev, queues_wanted)) < 0 || dev->host)
+    if (!dev->host)
+        vk->resets_queries = 1;
+    ret = assign_queues(dev, queues_wanted);
+    if (ret < 0 || dev->host)
         return ret;
     for (uint32_t i = 0; i < vk->nb_families; i++)
         queues[info.queueCreateInfoCount++] = (VkDeviceQueueCreateInfo){
@@ -118,7 +131,8 @@ static int create_device(GPUDevice *dev)
             .queueCount       = queues_wanted[vk->families[i]],
             .pQueuePriorities = priorities,
         };
-    if ((ret = VK_CALL(dev, CreateDevice, vk->physical[dev->index], &info, NULL, &vk->device)) < 0)
+    ret = VK_CALL(dev, CreateDevice, vk->physical[dev->index], &info, NULL, &vk->device);
+    if (ret < 0)
         vk->device = VK_NULL_HANDLE;
     return ret;
 }
@@ -144,7 +158,8 @@ static int create_timelines(GPUDevice *dev)
             vk->GetDeviceQueue2(vk->device, &which, &queue->queue);
         else
             vk->GetDeviceQueue(vk->device, queue->family, queue->index, &queue->queue);
-        ff_mutex_init(queue->lock = &vk->locks[role], NULL);
+        queue->lock = &vk->locks[role];
+        ff_mutex_init(queue->lock, NULL);
         for (int other = 0; other < role; other++)
             if (vk->queues[other].queue == queue->queue)
                 queue->lock = vk->queues[other].lock;
@@ -157,52 +172,36 @@ static int create_timelines(GPUDevice *dev)
     return ret;
 }
 
-void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue, int lock)
+void ff_gpu_vk_lock_queue(GPUDevice *dev, const VulkanQueue *queue)
 {
-    if (lock)
-        ff_mutex_lock(queue->lock);
+    ff_mutex_lock(queue->lock);
     if (CONFIG_VULKAN && dev->host)
-        ff_gpu_vk_lock_adopted(dev, queue, lock);
-    if (!lock)
-        ff_mutex_unlock(queue->lock);
+        ff_gpu_vk_lock_adopted(dev, queue);
 }
 
-static int create_layouts(GPUDevice *dev)
+void ff_gpu_vk_unlock_queue(GPUDevice *dev, const VulkanQueue *queue)
 {
-    Vulkan *vk                              = dev->priv;
-    VkDescriptorSetLayoutBinding bindings[] = {
-        [BINDING_SAMPLED] = { BINDING_SAMPLED, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 4,
-                              VK_SHADER_STAGE_COMPUTE_BIT },
-        [BINDING_STORAGE] = { BINDING_STORAGE, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 4,
-                              VK_SHADER_STAGE_COMPUTE_BIT },
-    };
-    const VkDescriptorSetLayoutCreateInfo set = {
-        .sType        = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = FF_ARRAY_ELEMS(bindings),
-        .pBindings    = bindings,
-    };
-    const VkPushConstantRange params = { VK_SHADER_STAGE_COMPUTE_BIT, 0, AV_GPU_MAX_PARAMS };
-    const VkPipelineLayoutCreateInfo pipeline = {
-        .sType                  = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount         = 1,
-        .pSetLayouts            = &vk->set_layout,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges    = &params,
-    };
-    int ret;
+    if (CONFIG_VULKAN && dev->host)
+        ff_gpu_vk_unlock_adopted(dev, queue);
+    ff_mutex_unlock(queue->lock);
+}
 
-    for (int i = 0; i < GPU_NB_BINDINGS; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){ i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                                                      VK_SHADER_STAGE_COMPUTE_BIT };
-    if ((ret = VK_CREATE(dev, CreateDescriptorSetLayout, &set, &vk->set_layout)) < 0)
-        return ret;
-    return VK_CREATE(dev, CreatePipelineLayout, &pipeline, &vk->pipeline_layout);
+static int max_bindings(const VkPhysicalDeviceLimits *limits)
+{
+    const uint32_t buffers =
+        FFMIN(limits->maxPerStageDescriptorStorageBuffers, limits->maxDescriptorSetStorageBuffers);
+
+    return (int)FFMIN3(buffers, limits->maxPerStageResources, INT_MAX);
 }
 
 static void read_properties(GPUDevice *dev)
 {
+    VkPhysicalDeviceVulkan12Properties v12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+    };
     VkPhysicalDeviceVulkan11Properties v11 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+        .pNext = &v12,
     };
     VkPhysicalDeviceProperties2 all     = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11 };
     const VkPhysicalDeviceProperties *p = &all.properties;
@@ -210,47 +209,61 @@ static void read_properties(GPUDevice *dev)
 
     vk->GetPhysicalDeviceProperties2(vk->physical[dev->index], &all);
     vk->GetPhysicalDeviceMemoryProperties(vk->physical[dev->index], &vk->memory);
-    vk->limits           = p->limits;
-    dev->max_buffer_size = FFMIN(p->limits.maxStorageBufferRange, v11.maxMemoryAllocationSize);
-    dev->max_groups[0]   = p->limits.maxComputeWorkGroupCount[0];
-    dev->max_groups[1]   = p->limits.maxComputeWorkGroupCount[1];
-    snprintf(dev->identity, sizeof(dev->identity), "%s %x %x %x " AV_PRI_UUID, p->deviceName,
-             p->vendorID, p->deviceID, p->driverVersion, AV_UUID_ARG(p->pipelineCacheUUID));
+    vk->limits            = p->limits;
+    vk->rounds_to_nearest = v12.shaderRoundingModeRTEFloat32;
+    dev->rounding_unknown = !vk->rounds_to_nearest;
+    dev->max_buffer_size  = FFMIN(p->limits.maxStorageBufferRange, v11.maxMemoryAllocationSize);
+    dev->max_groups[0]    = p->limits.maxComputeWorkGroupCount[0];
+    dev->max_groups[1]    = p->limits.maxComputeWorkGroupCount[1];
+    dev->max_bindings     = max_bindings(&p->limits);
+    atomic_store(&dev->pinned_uncached, !ff_gpu_vk_has_cached_memory(vk));
+    snprintf(dev->identity, sizeof(dev->identity), "%s %x %x %x rte=%d " AV_PRI_UUID, p->deviceName,
+             p->vendorID, p->deviceID, p->driverVersion, vk->rounds_to_nearest,
+             AV_UUID_ARG(p->pipelineCacheUUID));
 }
 
-static int vulkan_open(GPUDevice *dev)
+int ff_gpu_vk_open(GPUDevice *dev)
 {
+    const Vulkan *vk = dev->priv;
     int ret;
 
     read_properties(dev);
-    choose_movers(dev);
-    if ((ret = create_device(dev)) < 0 || (ret = create_timelines(dev)) < 0)
+    choose_copy_kernels(dev);
+    ret = create_device(dev);
+    if (ret < 0)
         return ret;
-    return create_layouts(dev);
+    if (dev->timed && !vk->resets_queries)
+        av_log(dev->log, AV_LOG_WARNING,
+               "The trace will lack the work of %s, which was created without the feature "
+               "hostQueryReset.\n",
+               dev->name);
+    ret = create_timelines(dev);
+    if (ret < 0)
+        return ret;
+    return ff_gpu_vk_create_common_layout(dev);
 }
 
 /**
  * Queue by queue, as an adopted device has other users. The timelines would not do: lavapipe still
  * touches a semaphore after it has signalled it.
  */
-static void vulkan_idle(GPUDevice *dev)
+void ff_gpu_vk_idle(GPUDevice *dev)
 {
     const Vulkan *vk = dev->priv;
 
     for (const VulkanQueue *queue = vk->queues; queue < vk->queues + GPU_NB_QUEUES; queue++) {
-        ff_gpu_vk_lock_queue(dev, queue, 1);
+        ff_gpu_vk_lock_queue(dev, queue);
         VK_CALL(dev, QueueWaitIdle, queue->queue);
-        ff_gpu_vk_lock_queue(dev, queue, 0);
+        ff_gpu_vk_unlock_queue(dev, queue);
     }
 }
 
-static void vulkan_close(GPUDevice *dev)
+void ff_gpu_vk_close(GPUDevice *dev)
 {
     Vulkan *vk = dev->priv;
 
     if (vk->device && vk->queues->lock) {
-        vk->DestroyPipelineLayout(vk->device, vk->pipeline_layout, NULL);
-        vk->DestroyDescriptorSetLayout(vk->device, vk->set_layout, NULL);
+        ff_gpu_vk_free_layout(vk, &vk->common_layout);
         for (int role = 0; role < GPU_NB_QUEUES && vk->queues[role].lock; role++) {
             vk->DestroySemaphore(vk->device, vk->queues[role].timeline, NULL);
             ff_mutex_destroy(&vk->locks[role]);
@@ -261,27 +274,3 @@ static void vulkan_close(GPUDevice *dev)
     if (vk->instance)
         vk->DestroyInstance(vk->instance, NULL);
 }
-
-const GPUBackend ff_gpu_vulkan = {
-    .name      = "vulkan",
-    .advice    = "the loader (libvulkan1) and your GPU's Vulkan driver; mesa-vulkan-drivers "
-                 "covers AMD, Intel and machines without a GPU",
-    .priv_size = sizeof(Vulkan),
-    .probe     = ff_gpu_vk_probe,
-#if CONFIG_VULKAN
-    .adopt       = ff_gpu_vk_adopt,
-    .check_image = ff_gpu_vk_check_image,
-#endif
-    .open          = vulkan_open,
-    .idle          = vulkan_idle,
-    .close         = vulkan_close,
-    .alloc         = ff_gpu_vk_alloc,
-    .free          = ff_gpu_vk_free,
-    .program_build = ff_gpu_vk_program_build,
-    .program_free  = ff_gpu_vk_program_free,
-    .submit        = ff_gpu_vk_submit,
-    .poll          = ff_gpu_vk_poll,
-    .wait          = ff_gpu_vk_wait,
-    .retire        = ff_gpu_vk_retire,
-    .batch_free    = ff_gpu_vk_batch_free,
-};

@@ -1,19 +1,19 @@
 /* Copying between buffers and the images of FFmpeg's Vulkan frames.
  *
- * A mover does it where the image allows, since drivers may leave their own copies to an engine
+ * A kernel does it where the image allows, since drivers may leave their own copies to an engine
  * that is only as fast as the bus.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "config.h"
 #include "libavutil/macros.h"
-#include "vulkan.h"
+#include "batch.h"
+#include "buffer.h"
+#include "image.h"
+#include "layout.h"
 
 #if CONFIG_VULKAN
 #include "libavutil/hwcontext_vulkan.h"
-
-#define SHADER   VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
-#define TRANSFER VK_PIPELINE_STAGE_TRANSFER_BIT
 
 /* These are as in image.comp. */
 #define TILE_SIZE 32
@@ -56,8 +56,12 @@ static VkImage image_of(const GPUImageCopy *copy, int plane, VkImageAspectFlags 
 {
     const int shared = count_images(frame_of(copy)) < copy->nb_planes;
 
-    *aspect = shared ? VK_IMAGE_ASPECT_PLANE_0_BIT << plane : VK_IMAGE_ASPECT_COLOR_BIT;
-    return frame_of(copy)->img[shared ? 0 : plane];
+    if (shared) {
+        *aspect = VK_IMAGE_ASPECT_PLANE_0_BIT << plane;
+        return frame_of(copy)->img[0];
+    }
+    *aspect = VK_IMAGE_ASPECT_COLOR_BIT;
+    return frame_of(copy)->img[plane];
 }
 
 static int is_external(uint32_t family)
@@ -70,17 +74,20 @@ const char *ff_gpu_vk_check_image(const GPUDevice *dev, const GPUImageCopy *copy
     const AVVulkanFramesContext *settings = settings_of(copy);
     const uint32_t ours                   = ((const Vulkan *)dev->priv)->queues[GPU_COMPUTE].family;
     AVVkFrame *frame                      = frame_of(copy);
-    int foreign                           = 0;
+    const VkImageUsageFlags usage =
+        copy->exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    int foreign = 0;
 
-    if (!(settings->usage &
-          (copy->exports ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_TRANSFER_SRC_BIT)))
+    if (!(settings->usage & usage))
         return "it was created without transfer usage";
     settings->lock_frame(frames_of(copy), frame);
     for (int i = 0; i < count_images(frame); i++)
         foreign |= frame->queue_family[i] != VK_QUEUE_FAMILY_IGNORED &&
                    frame->queue_family[i] != ours && !is_external(frame->queue_family[i]);
     settings->unlock_frame(frames_of(copy), frame);
-    return foreign ? "another queue family owns it; create it with concurrent sharing" : NULL;
+    if (foreign)
+        return "another queue family owns it; create it with concurrent sharing";
+    return NULL;
 }
 
 void ff_gpu_vk_begin_image(const GPUImageCopy *copy, VulkanSync *sync)
@@ -101,7 +108,7 @@ void ff_gpu_vk_end_image(const GPUImageCopy *copy, VkImageLayout layout, int sub
     for (int i = 0; submitted && i < count_images(frame); i++) {
         frame->sem_value[i]++;
         frame->layout[i] = layout;
-        frame->access[i] = 0; /* the semaphore has seen to that */
+        frame->access[i] = 0; /* the semaphore makes the writes available */
         if (is_external(frame->queue_family[i]))
             frame->queue_family[i] = VK_QUEUE_FAMILY_IGNORED;
     }
@@ -143,18 +150,17 @@ static void prepare_images(const Vulkan *vk, const GPUBatch *batch, int image, V
 static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command)
 {
     const GPUImageCopy *copy = &batch->images[command->image];
-    VkBuffer buffer          = ff_gpu_vk_buffer(command->bindings[0]);
+    VkBuffer buffer          = ff_gpu_vk_buffer(ff_gpu_ranges(batch, command));
     const int exports        = copy->exports;
     const VulkanBatch *b     = batch->priv;
     const Vulkan *vk         = dev->priv;
     const VkImageLayout layout =
         exports ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    const VkAccessFlags any = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-    prepare_images(vk, batch, command->image, layout, TRANSFER,
+    prepare_images(vk, batch, command->image, layout, STAGE_TRANSFER,
                    exports ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT);
 
-    ff_gpu_vk_barrier(vk, b, SHADER | TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, TRANSFER, any);
+    ff_gpu_vk_barrier(vk, b, STAGE_SHADER | STAGE_TRANSFER, ANY_WRITE, STAGE_TRANSFER, ANY_ACCESS);
     for (int i = 0; i < copy->nb_planes; i++) {
         const GPUImagePlane *p   = &copy->planes[i];
         VkBufferImageCopy region = {
@@ -171,14 +177,19 @@ static void copy_by_driver(GPUDevice *dev, const GPUBatch *batch, const GPUComma
         else
             vk->CmdCopyImageToBuffer(b->commands, image, layout, buffer, 1, &region);
     }
-    ff_gpu_vk_barrier(vk, b, TRANSFER, VK_ACCESS_MEMORY_WRITE_BIT, SHADER, any);
+    ff_gpu_vk_barrier(vk, b, STAGE_TRANSFER, ANY_WRITE, STAGE_SHADER, ANY_ACCESS);
 }
 
 static VkFormat view_format(const GPUImagePlane *plane)
 {
-    return plane->step == 1   ? VK_FORMAT_R8_UINT
-           : plane->step == 2 ? VK_FORMAT_R16_UINT
-                              : VK_FORMAT_R32_UINT;
+    switch (plane->step) {
+    case 1:
+        return VK_FORMAT_R8_UINT;
+    case 2:
+        return VK_FORMAT_R16_UINT;
+    default:
+        return VK_FORMAT_R32_UINT;
+    }
 }
 
 static VkImageUsageFlags view_usage(const GPUImageCopy *copy)
@@ -186,7 +197,7 @@ static VkImageUsageFlags view_usage(const GPUImageCopy *copy)
     return copy->exports ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
 }
 
-static int suits_mover(const GPUDevice *dev, const GPUImageCopy *copy)
+static int suits_kernel(const GPUDevice *dev, const GPUImageCopy *copy)
 {
     const AVVulkanFramesContext *settings = settings_of(copy);
     const Vulkan *vk                      = dev->priv;
@@ -224,21 +235,19 @@ static int create_view(GPUDevice *dev, const GPUImageCopy *copy, int plane, VkIm
     return VK_CREATE(dev, CreateImageView, &info, view);
 }
 
-static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)
+static int copy_by_kernel(GPUDevice *dev, const GPUBatch *batch, int index)
 {
-    const GPUCommand *command            = &batch->commands[index];
-    const GPUAllocation *buffer          = command->bindings[0];
-    const GPUAllocation *const buffers[] = { buffer, buffer, buffer, buffer, buffer, buffer };
-    const GPUImageCopy *copy             = &batch->images[command->image];
-    const Vulkan *vk                     = dev->priv;
-    VulkanBatch *b                       = batch->priv;
-    ImageParams params                   = { { 0 } };
-    VkImageView *views                   = b->views + b->nb_views;
-    VkDescriptorImageInfo images[4];
+    const GPUCommand *command = &batch->commands[index];
+    const GPUImageCopy *copy  = &batch->images[command->image];
+    const Vulkan *vk          = dev->priv;
+    VulkanBatch *b            = batch->priv;
+    ImageParams params        = { { 0 } };
+    VkImageView *views        = b->views + b->nb_views;
+    VkDescriptorImageInfo images[IMAGES_PER_BINDING];
     VkWriteDescriptorSet write = {
         .sType           = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstBinding      = copy->exports ? BINDING_STORAGE : BINDING_SAMPLED,
-        .descriptorCount = 4,
+        .descriptorCount = IMAGES_PER_BINDING,
         .descriptorType =
             copy->exports ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
         .pImageInfo = images,
@@ -249,22 +258,29 @@ static int copy_by_mover(GPUDevice *dev, const GPUBatch *batch, int index)
     for (int i = 0; i < copy->nb_planes; i++) {
         const GPUImagePlane *p = &copy->planes[i];
 
-        if ((ret = create_view(dev, copy, i, &views[i])) < 0)
+        av_assert0(b->nb_views < MAX_VIEWS);
+        ret = create_view(dev, copy, i, &views[i]);
+        if (ret < 0)
             return ret;
         b->nb_views++;
         params.planes[i] =
             (PlaneParams){ p->x, p->y, p->width, p->height, p->step, p->stride, p->offset };
-        columns = FFMAX(columns, copy->exports ? p->width : (p->width * p->step + 3) / 4);
+        /* An export has an invocation for each pixel, and an import one for each word. */
+        if (copy->exports)
+            columns = FFMAX(columns, p->width);
+        else
+            columns = FFMAX(columns, (p->width * p->step + 3) / 4);
     }
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < IMAGES_PER_BINDING; i++)
         images[i] = (VkDescriptorImageInfo){ .imageView   = views[i < copy->nb_planes ? i : 0],
                                              .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
 
-    prepare_images(vk, batch, command->image, VK_IMAGE_LAYOUT_GENERAL, SHADER,
+    prepare_images(vk, batch, command->image, VK_IMAGE_LAYOUT_GENERAL, STAGE_SHADER,
                    copy->exports ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_SHADER_READ_BIT);
-    if ((ret = ff_gpu_vk_bind(dev, batch, index, buffers, &write)) < 0)
+    ret = ff_gpu_vk_bind(dev, batch, index, ff_gpu_ranges(batch, command), 1, &write);
+    if (ret < 0)
         return ret;
-    ff_gpu_vk_dispatch(vk, b, &params, (columns + TILE_SIZE - 1) / TILE_SIZE,
+    ff_gpu_vk_dispatch(dev, batch, index, &params, (columns + TILE_SIZE - 1) / TILE_SIZE,
                        (copy->planes->height + TILE_SIZE - 1) / TILE_SIZE, copy->nb_planes);
     return 0;
 }
@@ -273,8 +289,8 @@ int ff_gpu_vk_record_image(GPUDevice *dev, const GPUBatch *batch, int index)
 {
     const GPUCommand *command = &batch->commands[index];
 
-    if (command->program && suits_mover(dev, &batch->images[command->image]))
-        return copy_by_mover(dev, batch, index);
+    if (command->program && suits_kernel(dev, &batch->images[command->image]))
+        return copy_by_kernel(dev, batch, index);
     copy_by_driver(dev, batch, command);
     return 0;
 }

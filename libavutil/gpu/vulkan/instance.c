@@ -2,47 +2,14 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <dlfcn.h>
-#include <stdio.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/error.h"
-#include "libavutil/log.h"
-#include "vulkan.h"
+#include "instance.h"
 
 #define LOADER "libvulkan.so.1"
 
 static VkInstance first_instance;
-
-const char *ff_gpu_vk_result_name(VkResult result)
-{
-    switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-        return "out of host memory";
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-        return "out of device memory";
-    case VK_ERROR_DEVICE_LOST:
-        return "the device was lost";
-    case VK_ERROR_INITIALIZATION_FAILED:
-        return "the driver failed to start";
-    case VK_ERROR_INCOMPATIBLE_DRIVER:
-        return "the loader found no driver";
-    case VK_ERROR_LAYER_NOT_PRESENT:
-        return "a requested layer is missing";
-    default:
-        return "the driver reported an error";
-    }
-}
-
-int ff_gpu_vk_check(GPUDevice *dev, const char *function, VkResult result)
-{
-    if (result >= VK_SUCCESS)
-        return 0;
-    av_log(dev->log, AV_LOG_ERROR, "%s failed: %s (%d).\n", function, ff_gpu_vk_result_name(result),
-           result);
-    return result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY
-               ? AVERROR(ENOMEM)
-               : AVERROR_EXTERNAL;
-}
 
 static int fail(GPUDevice *dev, const char *reason)
 {
@@ -56,11 +23,12 @@ static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo 
 
     vk->GetPhysicalDeviceProperties(physical, &properties);
     av_strlcpy(info->name, properties.deviceName, sizeof(info->name));
+    info->vendor = properties.vendorID;
 
     /* Timeline semaphores and resetting queries on the host are mandatory in 1.2. */
     if (properties.apiVersion < VK_API_VERSION_1_2)
         info->lack = "Vulkan 1.2";
-    else if (properties.limits.maxPerStageDescriptorStorageBuffers < GPU_NB_BINDINGS)
+    else if (properties.limits.maxPerStageDescriptorStorageBuffers < GPU_FIXED_BINDINGS)
         info->lack = "six storage buffers per shader";
     else if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
         info->kind = GPU_DISCRETE;
@@ -76,15 +44,18 @@ int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanc
     Vulkan *vk   = dev->priv;
     int complete = 1;
 
-#define LOAD(name) complete &= (vk->name = (PFN_vk##name)lookup(instance, "vk" #name)) != NULL;
+#define LOAD(name)                                                                                 \
+    vk->name = (PFN_vk##name)lookup(instance, "vk" #name);                                         \
+    complete &= vk->name != NULL;
     VULKAN_FUNCTIONS(LOAD)
     if (!complete)
         return fail(dev, LOADER " is older than Vulkan 1.2");
     if (!count) {
         VkResult result;
 
-        count = GPU_MAX_DEVICES;
-        if ((result = vk->EnumeratePhysicalDevices(instance, &count, vk->physical)) < VK_SUCCESS)
+        count  = GPU_MAX_DEVICES;
+        result = vk->EnumeratePhysicalDevices(instance, &count, vk->physical);
+        if (result < VK_SUCCESS)
             return fail(dev, ff_gpu_vk_result_name(result));
     }
     for (dev->nb_found = 0; dev->nb_found < (int)count; dev->nb_found++)
@@ -104,15 +75,19 @@ int ff_gpu_vk_probe(GPUDevice *dev)
         .pApplicationInfo = &application,
     };
     /* Never closed: drivers leave threads and exit handlers behind. */
-    void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
-    Vulkan *vk   = dev->priv;
-    PFN_vkGetInstanceProcAddr lookup;
+    void *loader                     = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
+    Vulkan *vk                       = dev->priv;
+    PFN_vkGetInstanceProcAddr lookup = NULL;
+    PFN_vkCreateInstance create;
     VkInstance instance;
     VkResult result;
 
-    if (!loader || !(lookup = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr")))
+    if (loader)
+        lookup = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
+    if (!lookup)
         return fail(dev, "cannot load " LOADER);
-    result = ((PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance"))(&info, NULL, &instance);
+    create = (PFN_vkCreateInstance)lookup(NULL, "vkCreateInstance");
+    result = create(&info, NULL, &instance);
     if (result != VK_SUCCESS)
         return fail(dev, ff_gpu_vk_result_name(result));
     /* The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only a few

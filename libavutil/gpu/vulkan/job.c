@@ -1,83 +1,13 @@
 /* Batches as Vulkan command buffers, ordered by a timeline semaphore per queue.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <string.h>
-
 #include "libavutil/error.h"
-#include "libavutil/macros.h"
-#include "libavutil/mem.h"
-#include "vulkan.h"
-
-static int create_batch(GPUDevice *dev, GPUBatch *batch)
-{
-    const Vulkan *vk                   = dev->priv;
-    const VulkanQueue *queue           = &vk->queues[batch->queue];
-    const VkCommandPoolCreateInfo pool = {
-        .sType            = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-        .flags            = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-        .queueFamilyIndex = queue->family,
-    };
-    const VkQueryPoolCreateInfo timers = {
-        .sType      = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-        .queryType  = VK_QUERY_TYPE_TIMESTAMP,
-        .queryCount = GPU_MAX_COMMANDS + 1,
-    };
-    const uint32_t nb_sets             = batch->queue == GPU_COMPUTE ? GPU_MAX_COMMANDS : 1;
-    const VkDescriptorPoolSize sizes[] = {
-        { VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nb_sets * GPU_NB_BINDINGS },
-        { VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, nb_sets * 4 },
-        { VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, nb_sets * 4 },
-    };
-    const VkDescriptorPoolCreateInfo descriptors = {
-        .sType         = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-        .maxSets       = nb_sets,
-        .poolSizeCount = FF_ARRAY_ELEMS(sizes),
-        .pPoolSizes    = sizes,
-    };
-    VkCommandBufferAllocateInfo commands = {
-        .sType              = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandBufferCount = 1,
-    };
-    VulkanBatch *b = batch->priv = av_mallocz(sizeof(*b));
-    int ret;
-
-    if (!b)
-        return AVERROR(ENOMEM);
-    if ((ret = VK_CREATE(dev, CreateCommandPool, &pool, &b->pool)) < 0)
-        return ret;
-    commands.commandPool = b->pool;
-    ret = VK_CALL(dev, AllocateCommandBuffers, vk->device, &commands, &b->commands);
-    if (ret >= 0 && queue->timer_bits)
-        ret = VK_CREATE(dev, CreateQueryPool, &timers, &b->timers);
-    if (ret >= 0)
-        ret = VK_CREATE(dev, CreateDescriptorPool, &descriptors, &b->descriptors);
-    return ret;
-}
-
-/** The sets go too: lavapipe reads even those descriptors that a kernel does not use. */
-static void free_views(const Vulkan *vk, VulkanBatch *b)
-{
-    if (b->nb_views) {
-        vk->ResetDescriptorPool(vk->device, b->descriptors, 0);
-        memset(b->sets, 0, sizeof(b->sets));
-    }
-    while (b->nb_views)
-        vk->DestroyImageView(vk->device, b->views[--b->nb_views], NULL);
-}
-
-void ff_gpu_vk_batch_free(GPUDevice *dev, GPUBatch *batch)
-{
-    VulkanBatch *b   = batch->priv;
-    const Vulkan *vk = dev->priv;
-
-    if (!b)
-        return;
-    free_views(vk, b);
-    vk->DestroyDescriptorPool(vk->device, b->descriptors, NULL);
-    vk->DestroyQueryPool(vk->device, b->timers, NULL);
-    vk->DestroyCommandPool(vk->device, b->pool, NULL);
-    av_freep(&batch->priv);
-}
+#include "batch.h"
+#include "commands.h"
+#include "device.h"
+#include "image.h"
+#include "job.h"
+#include "transfer.h"
 
 static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
 {
@@ -105,9 +35,9 @@ static int submit(GPUDevice *dev, const GPUBatch *batch, const VulkanSync *sync)
 
     for (int i = 0; i < MAX_SEMAPHORES; i++)
         stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    ff_gpu_vk_lock_queue(dev, queue, 1);
+    ff_gpu_vk_lock_queue(dev, queue);
     ret = VK_CALL(dev, QueueSubmit, queue->queue, 1, &info, VK_NULL_HANDLE);
-    ff_gpu_vk_lock_queue(dev, queue, 0);
+    ff_gpu_vk_unlock_queue(dev, queue);
     return ret;
 }
 
@@ -115,10 +45,13 @@ int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
 {
     const Vulkan *vk = dev->priv;
     VulkanSync sync  = { 0 };
+    const VulkanBatch *b;
     int ret;
 
-    if (!batch->priv && (ret = create_batch(dev, batch)) < 0)
+    ret = ff_gpu_vk_batch_prepare(dev, batch);
+    if (ret < 0)
         return ret;
+    b = batch->priv;
     for (int i = 0; i < GPU_NB_QUEUES; i++)
         if (batch->after[i])
             ff_gpu_vk_add_semaphore(&sync.wait, vk->queues[i].timeline, batch->after[i]->serial);
@@ -126,11 +59,11 @@ int ff_gpu_vk_submit(GPUDevice *dev, GPUBatch *batch)
         ff_gpu_vk_begin_image(&batch->images[i], &sync);
     ff_gpu_vk_add_semaphore(&sync.signal, vk->queues[batch->queue].timeline, batch->serial);
 
-    if ((ret = ff_gpu_vk_record(dev, batch)) >= 0)
+    ret = ff_gpu_vk_record(dev, batch);
+    if (ret >= 0)
         ret = submit(dev, batch, &sync);
     for (int i = 0; CONFIG_VULKAN && i < batch->nb_images; i++)
-        ff_gpu_vk_end_image(&batch->images[i], ((const VulkanBatch *)batch->priv)->layouts[i],
-                            ret >= 0);
+        ff_gpu_vk_end_image(&batch->images[i], b->layouts[i], ret >= 0);
     return ret;
 }
 
@@ -144,7 +77,9 @@ int ff_gpu_vk_poll(GPUDevice *dev, const GPUBatch *batch)
     /* A lost device's semaphores may read as signalled for ever, with no error. */
     if (ret >= 0 && reached == UINT64_MAX)
         ret = ff_gpu_vk_check(dev, "vkGetSemaphoreCounterValue", VK_ERROR_DEVICE_LOST);
-    return ret < 0 ? ret : reached >= batch->serial;
+    if (ret < 0)
+        return ret;
+    return reached >= batch->serial;
 }
 
 int ff_gpu_vk_wait(GPUDevice *dev, const GPUBatch *batch)
@@ -164,7 +99,12 @@ int ff_gpu_vk_wait(GPUDevice *dev, const GPUBatch *batch)
 static uint64_t unwrap(Vulkan *vk, uint64_t ticks, int bits)
 {
     const int64_t change = (int64_t)((ticks - vk->ticks) << (64 - bits)) >> (64 - bits);
-    return vk->ticks     = vk->ticks ? vk->ticks + change : ticks;
+
+    if (vk->ticks)
+        vk->ticks += change;
+    else
+        vk->ticks = ticks;
+    return vk->ticks;
 }
 
 static int read_times(GPUDevice *dev, GPUBatch *batch)
@@ -195,11 +135,11 @@ int ff_gpu_vk_retire(GPUDevice *dev, GPUBatch *batch)
 
     if (ret < 0)
         return ret;
-    free_views(dev->priv, b);
+    ff_gpu_vk_batch_free_views(dev->priv, b);
     if (b->timers)
         ret = read_times(dev, batch);
 
     if (ret >= 0 && batch->queue == GPU_DOWNLOAD)
-        ret = ff_gpu_vk_sync_mapping(dev, batch->commands->bindings[1], 0);
+        ret = ff_gpu_vk_finish_download(dev, batch);
     return ret;
 }

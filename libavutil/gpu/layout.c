@@ -1,0 +1,100 @@
+/* Laying video frames out in device and pinned memory.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <inttypes.h>
+
+#include "libavutil/error.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/pixdesc.h"
+#include "context.h"
+
+/** Enough for the widest vector code on the host, and for a kernel's words past a row's end. */
+#define ALIGNMENT 64
+/** FFmpeg's own frames have spare rows, and some of its code reads them. */
+#define SPARE_ROWS 32
+
+int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, size_t offset[4],
+                            int linesize[4])
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    ptrdiff_t strides[4];
+    size_t sizes[4];
+    int64_t total = 0;
+    int ret;
+
+    if (!desc || desc->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL))
+        return AVERROR(EINVAL);
+    ret = av_image_check_size2(width, height, INT64_MAX, format, 0, NULL);
+    if (ret < 0)
+        return ret;
+    ret = av_image_fill_linesizes(linesize, format, width);
+    if (ret < 0)
+        return ret;
+    for (int i = 0; i < 4; i++) {
+        linesize[i] = FFALIGN(linesize[i], ALIGNMENT);
+        strides[i]  = linesize[i];
+    }
+    ret = av_image_fill_plane_sizes(sizes, format, height, strides);
+    if (ret < 0)
+        return ret;
+    for (int i = 0; i < 4; i++) {
+        offset[i] = total;
+        total += sizes[i];
+    }
+    return total;
+}
+
+int av_gpu_frame_check_size(const AVGPUContext *ctx, enum AVPixelFormat format, int width,
+                            int height, void *log_ctx)
+{
+    size_t offset[4];
+    int linesize[4];
+    int64_t size = av_gpu_frame_layout(format, width, height, offset, linesize);
+
+    if (size < 0) {
+        av_log(log_ctx, AV_LOG_ERROR,
+               "There can be no frame of %dx%d %s: FFmpeg limits a plane with its margins to "
+               "2 GiB.\n",
+               width, height, av_get_pix_fmt_name(format));
+        return size;
+    }
+    size += (int64_t)SPARE_ROWS * linesize[0];
+    if (!ctx || size <= ctx->device->max_buffer_size)
+        return 0;
+    av_log(log_ctx, AV_LOG_ERROR,
+           "A frame of %dx%d %s takes %" PRId64 " bytes, which is over the limit of %zu on %s.\n",
+           width, height, av_get_pix_fmt_name(format), size, ctx->device->max_buffer_size,
+           ctx->device->name);
+    return AVERROR(ERANGE);
+}
+
+int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame)
+{
+    size_t offset[4];
+    int linesize[4], ret;
+    int64_t size =
+        av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+
+    if (size < 0)
+        return (int)size;
+    if (frame->buf[0])
+        return AVERROR(EINVAL);
+    if (memory == AV_GPU_MEMORY_PINNED)
+        size += (int64_t)SPARE_ROWS * linesize[0];
+    ret = av_gpu_buffer_alloc(ctx, memory, size, &frame->buf[0]);
+    if (ret < 0)
+        return ret;
+
+    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && linesize[i]; i++) {
+        frame->data[i]     = frame->buf[0]->data + offset[i];
+        frame->linesize[i] = linesize[i];
+    }
+    frame->extended_data = frame->data;
+    return 0;
+}
+
+int av_gpu_frame_on_device(const AVFrame *frame)
+{
+    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
+    return buf && buf->allocation.memory == AV_GPU_MEMORY_DEVICE;
+}
