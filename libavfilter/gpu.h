@@ -49,8 +49,8 @@ int avfilter_graph_gpu_held(const AVFilterGraph *graph);
 int64_t avfilter_graph_gpu_held_time(const AVFilterGraph *graph);
 
 /**
- * Wait for the oldest held frame and pass it on through the graph. Take what arrives at the sinks before
- * calling again. A deinterlacer keeps its look-ahead, just as its original does.
+ * Wait for the oldest held frame and pass it on through the graph. Take what arrives at the sinks
+ * before calling again. A deinterlacer keeps its look-ahead, just as its original does.
  *
  * @return 1 if a frame was released, 0 if none is held, or a negative error code
  */

@@ -14,7 +14,8 @@ static void read_radii(AVFilterContext *ctx, AvgblurParams *params)
     const int down                 = ff_gpu_option_int(ctx, "sizeY");
 
     params->radius_x = FFMIN(across, AV_CEIL_RSHIFT(shape.w, desc->log2_chroma_w) / 2);
-    params->radius_y = FFMIN(down ? down : across, AV_CEIL_RSHIFT(shape.h, desc->log2_chroma_h) / 2);
+    params->radius_y =
+        FFMIN(down ? down : across, AV_CEIL_RSHIFT(shape.h, desc->log2_chroma_h) / 2);
     if (params->radius_x)
         av_opt_set_int(ctx->priv, "sizeX", params->radius_x, 0);
     av_opt_set_int(ctx->priv, "sizeY", params->radius_y, 0);
@@ -28,14 +29,14 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
     AvgblurParams params = { ff_gpu_planes(shape), .selected = ff_gpu_option_int(ctx, "planes") };
 
     read_radii(ctx, &params);
-    ff_gpu_add_pass(passes, &(GPUPass){ "avgblur", variant,
-                                        GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(0), sums),
-                                        GPU_PARAMS(params),
-                                        ff_gpu_grid(params.planes, GROUP_ROWS * AVGBLUR_RUN) });
+    ff_gpu_add_pass(passes,
+                    &(GPUPass){ "avgblur", variant, GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(0), sums),
+                                GPU_PARAMS(params),
+                                ff_gpu_grid(params.planes, GROUP_ROWS * AVGBLUR_RUN) });
     params.across = 1;
-    ff_gpu_add_pass(passes, &(GPUPass){ "avgblur", variant,
-                                        GPU_BUFFERS(GPU_INPUT(0), sums, GPU_OUTPUT(0)),
-                                        GPU_PARAMS(params), ff_gpu_grid(params.planes, GROUP_ROWS) });
+    ff_gpu_add_pass(passes,
+                    &(GPUPass){ "avgblur", variant, GPU_BUFFERS(GPU_INPUT(0), sums, GPU_OUTPUT(0)),
+                                GPU_PARAMS(params), ff_gpu_grid(params.planes, GROUP_ROWS) });
     return 0;
 }
 

@@ -71,9 +71,9 @@ static int parse_plane(AVFilterContext *ctx, int plane, int32_t *weights, Matrix
     const PlaneOptions options = read_plane(ctx, plane);
     const int count            = parse_weights(ctx, options.weights, weights);
     const int is_square        = options.shape == SHAPE_SQUARE;
-    const int is_valid = is_square ? count == 9 || count == 25 || count == 49 : count % 2;
-    int is_identity    = is_square;
-    float sum          = 0;
+    const int is_valid         = is_square ? count == 9 || count == 25 || count == 49 : count % 2;
+    int is_identity            = is_square;
+    float sum                  = 0;
 
     if (!is_valid) {
         av_log(ctx, AV_LOG_ERROR, "%dm has %d weights, but needs %s.\n", plane, count,
@@ -113,9 +113,10 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
     }
     *s      = parsed;
     weights = ff_gpu_add_table(passes, s->weights, sizeof(s->weights));
-    ff_gpu_add_pass(passes, &(GPUPass){ "convolution", ff_gpu_log2_bytes(shape.format),
-                                        GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
-                                        GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
+    ff_gpu_add_pass(passes,
+                    &(GPUPass){ "convolution", ff_gpu_log2_bytes(shape.format),
+                                GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
+                                GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
     return 0;
 }
 

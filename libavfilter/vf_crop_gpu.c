@@ -123,4 +123,5 @@ static void uninit(AVFilterContext *ctx)
 }
 
 GPU_TWIN(crop, "Crop", .flags = GPU_ANY_SIZE, .priv_size = sizeof(CropGPU),
-         .config_output = config_output, .configure = configure, .submit = submit, .uninit = uninit);
+         .config_output = config_output, .configure = configure, .submit = submit,
+         .uninit = uninit);

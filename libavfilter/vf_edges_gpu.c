@@ -16,9 +16,10 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes, int method)
         .delta    = (float)ff_gpu_option_double(ctx, "delta"),
     };
 
-    ff_gpu_add_pass(passes, &(GPUPass){ "edges", ff_gpu_log2_bytes(shape.format),
-                                        GPU_BUFFERS(GPU_INPUT(0), GPU_OUTPUT(0)), GPU_PARAMS(params),
-                                        ff_gpu_grid(params.planes, TILE_ROWS) });
+    ff_gpu_add_pass(passes,
+                    &(GPUPass){ "edges", ff_gpu_log2_bytes(shape.format),
+                                GPU_BUFFERS(GPU_INPUT(0), GPU_OUTPUT(0)), GPU_PARAMS(params),
+                                ff_gpu_grid(params.planes, TILE_ROWS) });
     return 0;
 }
 

@@ -7,7 +7,8 @@ static int configure_hflip(AVFilterContext *ctx, GPUPasses *passes)
 {
     const GPUShape shape = ff_gpu_input(ctx);
 
-    ff_gpu_add_placement(passes, shape, &(GPUPlacement){ shape.w, shape.h, .flags = PLACE_MIRROR_X });
+    ff_gpu_add_placement(passes, shape,
+                         &(GPUPlacement){ shape.w, shape.h, .flags = PLACE_MIRROR_X });
     return 0;
 }
 

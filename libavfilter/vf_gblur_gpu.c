@@ -40,7 +40,8 @@ static int supports(AVFilterContext *ctx)
     return AVERROR(ERANGE);
 }
 
-/** sigmaV follows sigma only here, so that a command for sigma leaves it alone, as in the original. */
+/** sigmaV follows sigma only here, so that a command for sigma leaves it alone, as in the original.
+ */
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
@@ -50,7 +51,8 @@ static int config_output(AVFilterLink *outlink)
     return av_opt_set_double(ctx->priv, "sigmaV", ff_gpu_option_double(ctx, "sigma"), 0);
 }
 
-/** Each step sweeps forwards and backwards: first all steps along the rows, then down the columns. */
+/** Each step sweeps forwards and backwards: first all steps along the rows, then down the columns.
+ */
 static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
     const GPUShape shape   = ff_gpu_input(ctx);
@@ -84,8 +86,9 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
         params.edge_gain  = recursion.edge_gain;
         if (!params.is_last)
             result = ff_gpu_add_scratch(passes, ff_gpu_widened_bytes(shape));
-        ff_gpu_add_pass(passes, &(GPUPass){ "gblur", variant, GPU_BUFFERS(GPU_INPUT(0), source, result),
-                                            GPU_PARAMS(params), grid });
+        ff_gpu_add_pass(passes,
+                        &(GPUPass){ "gblur", variant, GPU_BUFFERS(GPU_INPUT(0), source, result),
+                                    GPU_PARAMS(params), grid });
         source = result;
     }
     return 0;

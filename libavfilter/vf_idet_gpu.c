@@ -6,7 +6,11 @@
 #include "gpu/twin.h"
 #include "vf_idet_gpu.h"
 
-enum { PREVIOUS, CURRENT, NEXT };
+enum {
+    PREVIOUS,
+    CURRENT,
+    NEXT
+};
 
 typedef struct IdetGPU {
     GPULinkSize link_size;   ///< of the input when the last frame came
@@ -42,7 +46,8 @@ static int start_sums(AVFilterContext *ctx, AVFrame *const *window, AVBufferRef 
     return ret;
 }
 
-/** The original starts afresh at a frame that does not fit its link, so it must see each in time. */
+/** The original starts afresh at a frame that does not fit its link, so it must see each in time.
+ */
 static int finish_before_change(AVFilterContext *ctx)
 {
     const IdetGPU *s          = ff_gpu_priv(ctx);

@@ -6,7 +6,10 @@
 #include "gpu/expressions.h"
 #include "gpu/twin.h"
 
-enum { MAIN, OVER };
+enum {
+    MAIN,
+    OVER
+};
 
 typedef struct OverlayGPU {
     int alpha_mode; ///< the option, in FFmpeg 7.1, whose links do not tell the mode
@@ -63,8 +66,8 @@ static OverlayParams describe(const OverlayGPU *s, const AVFilterLink *in, const
                             .chroma_step    = desc->comp[1].step >> log2_bytes,
                             .alpha          = has_alpha ? slot_of(desc, 3) : -1,
                             .over_alpha     = slot_of(over_desc, 3),
-                            .main_straight = has_alpha && GPU_ALPHA_MODE(in) != AVALPHA_MODE_PREMULTIPLIED,
-                            .over_straight = GPU_ALPHA_MODE(over) != AVALPHA_MODE_PREMULTIPLIED &&
+                            .main_straight  = has_alpha && GPU_ALPHA_MODE(in) != AVALPHA_MODE_PREMULTIPLIED,
+                            .over_straight  = GPU_ALPHA_MODE(over) != AVALPHA_MODE_PREMULTIPLIED &&
                                              s->alpha_mode != AVALPHA_MODE_PREMULTIPLIED,
     };
 
@@ -77,10 +80,10 @@ static OverlayParams describe(const OverlayGPU *s, const AVFilterLink *in, const
 static int parse_position(AVFilterContext *ctx)
 {
     const char *const texts[GPU_NB_RESULTS] = {
-[GPU_X] = ff_gpu_option_string(ctx, "x"),
-[GPU_Y] = ff_gpu_option_string(ctx, "y"),
-};
-    OverlayGPU *s                           = ff_gpu_priv(ctx);
+        [GPU_X] = ff_gpu_option_string(ctx, "x"),
+        [GPU_Y] = ff_gpu_option_string(ctx, "y"),
+    };
+    OverlayGPU *s = ff_gpu_priv(ctx);
     GPUExpressions e;
     const int ret =
         ff_gpu_expressions_init(ctx, &e, names, texts, ctx->inputs[MAIN]->w, ctx->inputs[MAIN]->h);
@@ -137,7 +140,8 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
         return ff_gpu_forward(ctx, in[MAIN]);
     if (in[OVER]->format != ctx->inputs[OVER]->format) {
         av_log(ctx, AV_LOG_ERROR, "The format changed from %s to %s; that needs a new graph.\n",
-               av_get_pix_fmt_name(ctx->inputs[OVER]->format), av_get_pix_fmt_name(in[OVER]->format));
+               av_get_pix_fmt_name(ctx->inputs[OVER]->format),
+               av_get_pix_fmt_name(in[OVER]->format));
         return AVERROR(EINVAL);
     }
     s->params.planes = ff_gpu_planes(ff_gpu_shape_of(in[MAIN]));

@@ -46,10 +46,11 @@ static int offer_formats(AVFilterFormatsConfig *cfg)
 /** @param matrix the only one to offer, unless it is unspecified */
 static int offer_matrices(AVFilterFormatsConfig *cfg, int is_output, int matrix)
 {
-    AVFilterFormats *list = matrix == AVCOL_SPC_UNSPECIFIED ? ff_all_color_spaces()
-                                                            : ff_make_formats_list_singleton(matrix);
-    const int ret  = ff_formats_ref(list, &cfg->color_spaces);
-    unsigned count = 0;
+    AVFilterFormats *list = matrix == AVCOL_SPC_UNSPECIFIED
+                                ? ff_all_color_spaces()
+                                : ff_make_formats_list_singleton(matrix);
+    const int ret         = ff_formats_ref(list, &cfg->color_spaces);
+    unsigned count        = 0;
 
     if (ret < 0)
         return ret;
@@ -84,7 +85,8 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
     return offer(cfg_out[0], 1, s->options.out.matrix, s->options.out.range);
 }
 
-/** The original sets up its framesync and the link's side data. The size is 9.0's in every series. */
+/** The original sets up its framesync and the link's side data. The size is 9.0's in every series.
+ */
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
@@ -162,7 +164,8 @@ static int convert(AVFilterContext *ctx, AVFrame *out, AVFrame *in)
 
     if (ret < 0)
         return ret;
-    return ff_gpu_run(ctx, &(GPURun){ plan->passes, .in = &in, .nb_in = 1, .out = &out, .nb_out = 1 });
+    return ff_gpu_run(ctx,
+                      &(GPURun){ plan->passes, .in = &in, .nb_in = 1, .out = &out, .nb_out = 1 });
 }
 
 static int follow_input(AVFilterContext *ctx, const AVFrame *in)
@@ -219,7 +222,8 @@ static int command(AVFilterContext *ctx, const char *name, const char *value)
 
     if ((!is_width && !is_height) || !s->output.w)
         return AVERROR(ENOSYS);
-    ret = ff_gpu_size_replace(ctx, &s->size, is_width ? SCALE_WIDTH : SCALE_HEIGHT, value, &s->output);
+    ret = ff_gpu_size_replace(ctx, &s->size, is_width ? SCALE_WIDTH : SCALE_HEIGHT, value,
+                              &s->output);
     ff_gpu_set_output_size(ctx, s->output);
     return ret;
 }

@@ -7,7 +7,8 @@ typedef struct TransposeGPU {
     int flags; ///< PLACE_*, or 0 if frames are left alone
 } TransposeGPU;
 
-/** The original has cleared passthrough unless it applies to the input, and reduced dir to 0 to 3. */
+/** The original has cleared passthrough unless it applies to the input, and reduced dir to 0 to 3.
+ */
 static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
     const int dir   = ff_gpu_option_int(ctx, "dir");

@@ -40,9 +40,10 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
         .peak   = ff_gpu_peak(shape.format),
     };
 
-    ff_gpu_add_pass(passes, &(GPUPass){ "unsharp", ff_gpu_log2_bytes(shape.format),
-                                        GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
-                                        GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
+    ff_gpu_add_pass(passes,
+                    &(GPUPass){ "unsharp", ff_gpu_log2_bytes(shape.format),
+                                GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
+                                GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
     return 0;
 }
 

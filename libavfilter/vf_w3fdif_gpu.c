@@ -3,7 +3,11 @@
 
 #include "gpu/fields.h"
 
-enum { PREVIOUS, CURRENT, NEXT };
+enum {
+    PREVIOUS,
+    CURRENT,
+    NEXT
+};
 
 typedef struct W3fdifGPU {
     int is_complex;

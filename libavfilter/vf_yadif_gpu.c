@@ -11,7 +11,7 @@
 
 typedef struct YadifGPU {
     const GPUDeinterlacer *kind;
-    AVFrame *second; ///< made together with the first field, until the original asks for it
+    AVFrame *second;         ///< made together with the first field, until the original asks for it
     GPUShape second_assumed; ///< the size that it was made for
 } YadifGPU;
 

@@ -102,7 +102,8 @@ typedef struct GPUFilter {
 /** The priv_size by which a stub is recognised. */
 #define GPU_STUB_SIZE (-1)
 
-/** Define the stub that FFmpeg lists for the filter STEM_gpu. The rest initialises its definition. */
+/** Define the stub that FFmpeg lists for the filter STEM_gpu. The rest initialises its definition.
+ */
 #define GPU_FILTER(stem, help, ...)                                                                \
     static const GPUDefinition stem##_definition = { __VA_ARGS__ };                                \
     static GPUFilter stem##_filter               = { .definition = &stem##_definition };           \

@@ -104,8 +104,9 @@ static int open_shared(GPUTwin *twin)
 
 int ff_gpu_open_devices(AVFilterGraph *graph)
 {
-    /* In the order of their precedence. The second round of neighbours gets the filters' devices. */
-    static int (*const rules[])(GPUTwin *twin) = {
+    /* In the order of their precedence. The second round of neighbours gets the filters' devices.
+     */
+    static int (*const rules[])(GPUTwin * twin) = {
         follow_hardware_frames, follow_neighbours, follow_filter_device,
         follow_neighbours,      open_shared,
     };

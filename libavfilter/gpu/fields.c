@@ -73,7 +73,8 @@ static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFram
                         GPU_PARAMS(params),
                         .grid = ff_gpu_grid(params.planes, GROUP_ROWS),
                     });
-    return ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = 3, .out = out, .nb_out = params.nb_outputs });
+    return ff_gpu_run(ctx,
+                      &(GPURun){ .in = in, .nb_in = 3, .out = out, .nb_out = params.nb_outputs });
 }
 
 int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame *const window[3],

@@ -15,7 +15,8 @@
  */
 const FFFilter *ff_gpu_complete_filter(const FFFilter *stub, const FFFilter *const *list);
 
-/** Make a twin go by the name of its original, or by its own again. Other filters stay as they are. */
+/** Make a twin go by the name of its original, or by its own again. Other filters stay as they are.
+ */
 void ff_gpu_use_original_name(AVFilterContext *ctx, int use);
 
 /** Give a new filter the graph's options for scalers, if it is scale_gpu. A hook in the parser. */

@@ -131,7 +131,8 @@ static enum GPUStep stop_at_depth(AVFilterContext *ctx, void *opaque)
     return ff_gpu_passes_frames(ctx) ? GPU_GO_ON : GPU_TURN_BACK;
 }
 
-/** @return the async_depth that a twin's run or the environment asks for, 0 for auto, or an error */
+/** @return the async_depth that a twin's run or the environment asks for, 0 for auto, or an error
+ */
 static int requested_depth(const GPUTwin *twin)
 {
     const AVFilterContext *asker = ff_gpu_walk(twin->ctx, GPU_UPSTREAM, stop_at_depth, NULL);
@@ -158,7 +159,8 @@ static int64_t frame_bytes(const GPUTwin *twin)
 {
     const AVFilterLink *outlink = twin->ctx->outputs[0];
     const GPUShape output       = { outlink->format, outlink->w, outlink->h };
-    const int64_t larger = FFMAX(ff_gpu_picture_bytes(twin->configured), ff_gpu_picture_bytes(output));
+    const int64_t larger =
+        FFMAX(ff_gpu_picture_bytes(twin->configured), ff_gpu_picture_bytes(output));
 
     return FFMAX(larger, 1);
 }

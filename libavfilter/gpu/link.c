@@ -171,7 +171,8 @@ static int follow_size(GPULink *l, GPULinkSize size)
 
     if (memcmp(&size, &l->delivered_size, sizeof(size)) != 0) {
         ff_gpu_set_link_size(link, l->delivered_size);
-        while (ret >= 0 && ff_inlink_queued_frames(link) && ff_inlink_queued_frames(link) < queued) {
+        while (ret >= 0 && ff_inlink_queued_frames(link) &&
+               ff_inlink_queued_frames(link) < queued) {
             queued = ff_inlink_queued_frames(link);
             ret    = ff_filter_activate(link->dst);
         }

@@ -262,8 +262,8 @@ static void assign_slots(GPUPasses *p)
         while (!slot_is_free(p, slot, buffer))
             slot++;
         buffer->slot = slot;
-        ff_gpu_passes_fail(p,
-                           ff_gpu_scratch_get(p->scratch, p->gpu, slot, buffer->size, &buffer->ref));
+        ff_gpu_passes_fail(
+            p, ff_gpu_scratch_get(p->scratch, p->gpu, slot, buffer->size, &buffer->ref));
     }
 }
 

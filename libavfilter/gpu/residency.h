@@ -13,7 +13,8 @@
 /** Tell whether a filter is no twin, and passes frames on without touching their pixels. */
 int ff_gpu_passes_frames(const AVFilterContext *ctx);
 
-/** Find the nearest twin whose frames a filter sends: itself, or one before it. @return it, or NULL */
+/** Find the nearest twin whose frames a filter sends: itself, or one before it. @return it, or NULL
+ */
 GPUTwin *ff_gpu_twin_before(AVFilterContext *ctx);
 
 /** Set up the links of a graph whose twins have their devices. */

@@ -18,7 +18,8 @@ double ff_gpu_option_double(const AVFilterContext *ctx, const char *name);
 const char *ff_gpu_option_string(const AVFilterContext *ctx, const char *name);
 
 /** Get the address of the value of an option, which must exist and have a type. */
-const void *ff_gpu_option_data(const AVFilterContext *ctx, const char *name, enum AVOptionType type);
+const void *ff_gpu_option_data(const AVFilterContext *ctx, const char *name,
+                               enum AVOptionType type);
 
 /** Find an object that holds more of the original's options, by its class. @return it, or NULL */
 void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class);
@@ -66,8 +67,8 @@ int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, A
 
 /** The pictures of one run of passes. */
 typedef struct GPURun {
-    GPUPasses *passes;   ///< NULL for the twin's own
-    AVFrame *const *in;  ///< handles
+    GPUPasses *passes;  ///< NULL for the twin's own
+    AVFrame *const *in; ///< handles
     int nb_in;
     AVFrame *const *out; ///< frames without pixels, which become handles
     int nb_out;

@@ -27,7 +27,8 @@ typedef enum GPUStep (*GPUVisitor)(AVFilterContext *ctx, void *opaque);
  * @param directions a mask of enum GPUDirection
  * @return the filter at which the walk was stopped, or NULL
  */
-AVFilterContext *ff_gpu_walk(AVFilterContext *start, int directions, GPUVisitor visit, void *opaque);
+AVFilterContext *ff_gpu_walk(AVFilterContext *start, int directions, GPUVisitor visit,
+                             void *opaque);
 
 /** Tell whether the last walk in a filter's graph has visited it. */
 int ff_gpu_was_visited(AVFilterContext *ctx);

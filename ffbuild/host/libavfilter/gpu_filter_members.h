@@ -2,4 +2,4 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 struct GPUTwin *gpu_twin; ///< NULL unless this is a GPU filter
-int gpu_visited; ///< by the last ff_gpu_walk()
+int gpu_visited;          ///< by the last ff_gpu_walk()

@@ -95,11 +95,12 @@ static int choose_import_format(AVFilterContext *ctx, int inside)
 /** As for a buffer source, an unknown range may be taken for the limited one. */
 static int offer_labels(const AVFilterLink *link, int format, AVFilterFormatsConfig *cfg)
 {
-    const int unknown_range[] = { AVCOL_RANGE_UNSPECIFIED, AVCOL_RANGE_MPEG, -1 };
+    const int unknown_range[]      = { AVCOL_RANGE_UNSPECIFIED, AVCOL_RANGE_MPEG, -1 };
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     int ret;
 
-    /* FFmpeg derives the labels of other formats from the format. */
-    if (!ff_fmt_is_regular_yuv(format)) {
+    /* FFmpeg derives the labels of RGB and gray from the format. */
+    if (desc->flags & AV_PIX_FMT_FLAG_RGB || desc->nb_components < 3) {
         ret = ff_formats_ref(ff_all_color_spaces(), &cfg->color_spaces);
         return ret < 0 ? ret : ff_formats_ref(ff_all_color_ranges(), &cfg->color_ranges);
     }
@@ -210,10 +211,9 @@ static int submit_import(AVFilterContext *ctx, AVFrame *const *in)
     return ff_gpu_send(ctx, out);
 }
 
-GPU_FILTER(import, "Copy hardware frames for twins.",
-           .flags = GPU_HARDWARE_INPUT | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
-           .query_formats = query_import, .config_output = config_import,
-           .configure = use_layout_kernel, .submit = submit_import);
+GPU_FILTER(import, "Copy hardware frames for twins.", .flags = GPU_HARDWARE_INPUT | GPU_ANY_SIZE,
+           .priv_size = sizeof(GPUBridge), .query_formats = query_import,
+           .config_output = config_import, .configure = use_layout_kernel, .submit = submit_import);
 
 static const AVHWFramesContext *model_of(const AVFilterContext *ctx)
 {

@@ -108,7 +108,7 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *lin
 {
     AVFilterLink *in       = ctx->inputs[0];
     double v[NB_VARIABLES] = { 0 };
-    GPULinkSize result    = { .sample_aspect_ratio = in->sample_aspect_ratio };
+    GPULinkSize result     = { .sample_aspect_ratio = in->sample_aspect_ratio };
     int ret;
 
     /* The width may depend on the height, so it gets a second turn. */
@@ -127,8 +127,8 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *lin
     }
     size->value[SCALE_WIDTH]  = (int)v[OW];
     size->value[SCALE_HEIGHT] = (int)v[OH];
-    result.w = size->value[SCALE_WIDTH];
-    result.h = size->value[SCALE_HEIGHT];
+    result.w                  = size->value[SCALE_WIDTH];
+    result.h                  = size->value[SCALE_HEIGHT];
 
     ret = ff_scale_adjust_dimensions(in, &result.w, &result.h, size->keep_aspect, size->divisor,
                                      size->reset_sar ? v[SAR] : 1);
@@ -136,8 +136,8 @@ int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *lin
         av_log(ctx, AV_LOG_ERROR, "Cannot make a size of %dx%d.\n", result.w, result.h);
         return ret;
     }
-    ret = av_gpu_frame_check_size(ff_gpu_device(ctx), ctx->outputs[0]->format,
-                                       result.w, result.h, ctx);
+    ret = av_gpu_frame_check_size(ff_gpu_device(ctx), ctx->outputs[0]->format, result.w, result.h,
+                                  ctx);
     if (ret < 0)
         return ret;
 
@@ -173,12 +173,12 @@ int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis ax
 int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
                        GPULinkSize *link_size)
 {
-    AVFilterLink *in = ctx->inputs[0];
-    const int changed =
-        frame->width != in->w || frame->height != in->h || frame->format != in->format ||
-        frame->colorspace != in->colorspace || frame->color_range != in->color_range ||
-        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
-        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
+    AVFilterLink *in  = ctx->inputs[0];
+    const int changed = frame->width != in->w || frame->height != in->h ||
+                        frame->format != in->format || frame->colorspace != in->colorspace ||
+                        frame->color_range != in->color_range ||
+                        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
+                        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
 
     if (!changed && !size->every_frame)
         return 0;
@@ -189,8 +189,8 @@ int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *fra
     in->w      = frame->width;
     in->h      = frame->height;
     in->format = frame->format;
-    in->colorspace                     = frame->colorspace;
-    in->color_range                    = frame->color_range;
-    in->sample_aspect_ratio            = frame->sample_aspect_ratio;
+    in->colorspace          = frame->colorspace;
+    in->color_range         = frame->color_range;
+    in->sample_aspect_ratio = frame->sample_aspect_ratio;
     return ff_gpu_size_evaluate(ctx, size, link_size);
 }
