@@ -19,10 +19,11 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
     ret           = graph_open(g, description, inputs[0]);
     for (int i = 0; i < c->nb_inputs && ret >= 0; i++) {
         if (refused && *c->command && i == c->command_at) {
-            ret = avfilter_graph_send_command(
-                g->graph, description == c->twin ? c->target : with_originals(c->target),
-                c->command, c->argument, NULL, 0, 0);
-            *refused = ret < 0 && ret != AVERROR(ENOSYS);
+            const char *target = description == c->twin ? c->target : with_originals(c->target);
+            const int answer =
+                avfilter_graph_send_command(g->graph, target, c->command, c->argument, NULL, 0, 0);
+
+            *refused = answer < 0 && answer != AVERROR(ENOSYS);
         }
         ret = graph_push(g, inputs[i]);
     }
@@ -89,7 +90,8 @@ static void report(const char *program, unsigned seed, const Case *c, AVFrame *c
     FILE *file;
 
     snprintf(name, sizeof(name), "case-%u.raw", seed);
-    CHECK(file = fopen(name, "wb"));
+    file = fopen(name, "wb");
+    CHECK(file);
     for (int i = 0; i < c->nb_inputs && inputs[i]; i++)
         for (int p = 0; p < av_pix_fmt_count_planes(c->format); p++)
             for (ptrdiff_t y = 0; y < component_height(inputs[i], p); y++)
@@ -157,9 +159,13 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
 
     case_make(&c, seed);
     case_inputs(&c, inputs);
-    for (int i = 0; i < CASE_MAX_INPUTS && inputs[i]; i++)
-        CHECK(scattered[i] = case_one_in(&c, 2) ? scatter_frame(inputs[i], &c.rng)
-                                                : av_frame_clone(inputs[i]));
+    for (int i = 0; i < CASE_MAX_INPUTS && inputs[i]; i++) {
+        if (case_one_in(&c, 2))
+            scattered[i] = scatter_frame(inputs[i], &c.rng);
+        else
+            scattered[i] = av_frame_clone(inputs[i]);
+        CHECK(scattered[i]);
+    }
 
     twin.holding = case_one_in(&c, 2);
     if (GPU_HOST >= 9)
@@ -185,11 +191,14 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
 
 int main(int argc, char **argv)
 {
-    const unsigned first = argc == 3 ? strtoul(argv[1], NULL, 10) : 0;
-    const unsigned count = argc == 3 ? strtoul(argv[2], NULL, 10) : 0;
-    Tally tally          = { 0 };
+    unsigned first = 0, count = 0;
+    Tally tally = { 0 };
     AVGPUContext *gpu;
 
+    if (argc == 3) {
+        first = strtoul(argv[1], NULL, 10);
+        count = strtoul(argv[2], NULL, 10);
+    }
     if (!count) {
         fprintf(stderr, "usage: %s FIRST-SEED COUNT\n", argv[0]);
         return 2;

@@ -138,8 +138,10 @@ static int run(const Job *job, enum Fault kind, int countdown)
     graph->nb_threads = 1;
     CHECK(avfilter_graph_segment_parse(graph, text, 0, &segment) >= 0);
     CHECK(avfilter_graph_segment_create_filters(segment, 0) >= 0);
-    for (unsigned i = 0; job->device && i < graph->nb_filters; i++)
-        CHECK(graph->filters[i]->hw_device_ctx = av_buffer_ref(job->device));
+    for (unsigned i = 0; job->device && i < graph->nb_filters; i++) {
+        graph->filters[i]->hw_device_ctx = av_buffer_ref(job->device);
+        CHECK(graph->filters[i]->hw_device_ctx);
+    }
     CHECK(avfilter_graph_segment_apply(segment, 0, &loose[0], &loose[1]) >= 0);
     avfilter_graph_segment_free(&segment);
     avfilter_graph_gpu_allow_holding(graph);
@@ -297,13 +299,18 @@ static void test_hardware(void)
 static void *wait_for_downloads(void *opaque)
 {
     AVBufferRef *device = NULL, *pinned = NULL;
-    int works = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_DEVICE, 1 << 20, &device) >= 0 &&
-                av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_PINNED, 1 << 20, &pinned) >= 0;
+    const size_t size = 1 << 20;
+    int ret           = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_DEVICE, size, &device);
 
-    while (works)
-        works = av_gpu_transfer(device, pinned, 1 << 20) >= 0 &&
-                av_gpu_transfer(pinned, device, 1 << 20) >= 0 &&
-                av_gpu_wait(opaque, av_gpu_buffer_fence(pinned)) >= 0;
+    if (ret >= 0)
+        ret = av_gpu_buffer_alloc(opaque, AV_GPU_MEMORY_PINNED, size, &pinned);
+    while (ret >= 0) {
+        ret = av_gpu_transfer(device, pinned, size);
+        if (ret >= 0)
+            ret = av_gpu_transfer(pinned, device, size);
+        if (ret >= 0)
+            ret = av_gpu_wait(opaque, av_gpu_buffer_fence(pinned));
+    }
     av_buffer_unref(&device);
     av_buffer_unref(&pinned);
     return opaque;
@@ -329,7 +336,8 @@ static void test_after_loss(void)
     faults.kind = FAULT_NONE;
     CHECK(faults.struck && errors_logged && av_gpu_wait(lost, 0) < 0);
 
-    CHECK((fresh = open_device()) != lost);
+    fresh = open_device();
+    CHECK(fresh != lost);
     CHECK(run(job, FAULT_NONE, 0) >= 0 && av_gpu_total(fresh, AV_GPU_TOTAL_UPLOADS) == 2);
     av_gpu_unref(&lost);
     CHECK(faults.bytes[AV_GPU_MEMORY_DEVICE] == av_gpu_total(fresh, AV_GPU_TOTAL_DEVICE_PEAK));

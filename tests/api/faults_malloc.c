@@ -26,8 +26,11 @@ void __real_free(void *block), __wrap_free(void *block);
 
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
 {
-    const int ret = refuses("av_malloc") ? ENOMEM : __real_posix_memalign(block, alignment, size);
+    int ret;
 
+    if (refuses("av_malloc"))
+        return ENOMEM;
+    ret = __real_posix_memalign(block, alignment, size);
     faults.allocations += !ret;
     return ret;
 }
@@ -36,7 +39,9 @@ void *__wrap_realloc(void *block, size_t size)
 {
     const int is_new = !block;
 
-    block = refuses("av_realloc") ? NULL : __real_realloc(block, size);
+    if (refuses("av_realloc"))
+        return NULL;
+    block = __real_realloc(block, size);
     faults.allocations += is_new && block;
     return block;
 }

@@ -15,7 +15,8 @@ static AVBufferRef *make_pool(enum AVPixelFormat format, int w, int h)
     CHECK(api);
     CHECK(av_hwdevice_ctx_create(&device, av_hwdevice_find_type_by_name(api),
                                  strcmp(api, "opencl") ? NULL : "0.0", NULL, 0) >= 0);
-    CHECK(pool = av_hwframe_ctx_alloc(device));
+    pool = av_hwframe_ctx_alloc(device);
+    CHECK(pool);
     frames            = (AVHWFramesContext *)pool->data;
     frames->format    = av_get_pix_fmt(api);
     frames->sw_format = format;

@@ -21,8 +21,12 @@ static void add_source(Graph *g, const AVFrame *model)
     p->color_range         = model->color_range;
     p->color_space         = model->colorspace;
     p->hw_frames_ctx       = model->hw_frames_ctx;
-    p->time_base           = g->time_base.num ? g->time_base : av_make_q(1, 25);
-    p->frame_rate          = g->time_base.num ? g->frame_rate : av_make_q(25, 1);
+    p->time_base           = av_make_q(1, 25);
+    p->frame_rate          = av_make_q(25, 1);
+    if (g->time_base.num) {
+        p->time_base  = g->time_base;
+        p->frame_rate = g->frame_rate;
+    }
 
     g->source = avfilter_graph_alloc_filter(g->graph, avfilter_get_by_name("buffer"), "in");
     CHECK(g->source && av_buffersrc_parameters_set(g->source, p) >= 0);
@@ -35,19 +39,22 @@ int graph_open(Graph *g, const char *description, const AVFrame *model)
     AVFilterInOut *inputs = NULL, *outputs = NULL;
     int ret;
 
-    CHECK(g->graph = avfilter_graph_alloc());
+    g->graph = avfilter_graph_alloc();
+    CHECK(g->graph);
     g->graph->nb_threads = 1;
     avfilter_graph_set_auto_convert(g->graph, AVFILTER_AUTO_CONVERT_NONE);
-    if ((ret = avfilter_graph_parse2(g->graph, description, &inputs, &outputs)) < 0)
+    ret = avfilter_graph_parse2(g->graph, description, &inputs, &outputs);
+    if (ret < 0)
         return ret;
 
     CHECK(inputs && !inputs->next);
     add_source(g, model);
     CHECK(avfilter_link(g->source, 0, inputs->filter_ctx, inputs->pad_idx) >= 0);
     for (const AVFilterInOut *output = outputs; output; output = output->next) {
-        AVFilterContext **sink = &g->sinks[g->nb_sinks].filter;
+        AVFilterContext **sink;
 
-        CHECK(++g->nb_sinks <= MAX_SINKS);
+        CHECK(g->nb_sinks < MAX_SINKS);
+        sink = &g->sinks[g->nb_sinks++].filter;
         CHECK(avfilter_graph_create_filter(sink, avfilter_get_by_name("buffersink"), "out", NULL,
                                            NULL, g->graph) >= 0);
         CHECK(avfilter_link(output->filter_ctx, output->pad_idx, *sink, 0) >= 0);
@@ -68,7 +75,8 @@ int graph_collect(Graph *g)
             int ret;
 
             CHECK(frame && sink->nb_frames < MAX_FRAMES);
-            if ((ret = av_buffersink_get_frame(sink->filter, frame)) < 0) {
+            ret = av_buffersink_get_frame(sink->filter, frame);
+            if (ret < 0) {
                 av_frame_free(&frame);
                 sink->ended = ret == AVERROR_EOF;
                 if (ret != AVERROR_EOF && ret != AVERROR(EAGAIN))
@@ -89,7 +97,9 @@ int graph_push(Graph *g, const AVFrame *frame)
 
     g->nb_pushed++;
     /* A graph that has ended may refuse more input, or may not have noticed yet. */
-    return ret < 0 && ret != AVERROR_EOF ? ret : graph_collect(g);
+    if (ret < 0 && ret != AVERROR_EOF)
+        return ret;
+    return graph_collect(g);
 }
 
 void graph_close(Graph *g)

@@ -60,7 +60,7 @@ const enum AVPixelFormat *formats_of(const char *name);
 /** Call this with 1 while originals run: they are the reference only in plain C. libswscale picks
  * some functions once per process, so an original must scale before any twin does. */
 void use_plain_c(int on);
-/** See to the latter, in a program that runs twins first. */
+/** Let an original scale in plain C, in a program that runs twins first. */
 void scale_first(void);
 
 enum Content {

@@ -149,8 +149,12 @@ static void test_largest(void)
 /** Past 65,535 workgroups in some kernels, and past 16 bits in all coordinates. */
 static void test_thin(void)
 {
-    CHECK(try_size(AV_PIX_FMT_YUV444P, 12, 90000));
-    CHECK(try_size(AV_PIX_FMT_YUV444P, 70000, 8));
+    const size_t tall = try_size(AV_PIX_FMT_YUV444P, 12, 90000);
+    const size_t wide = try_size(AV_PIX_FMT_YUV444P, 70000, 8);
+
+    /* No kernel needs more workgroups than there are samples across, or rows in all planes. */
+    CHECK(tall == FF_ARRAY_ELEMS(graphs) || (tall && gpu->device->max_groups[1] < 3 * 90000));
+    CHECK(wide == FF_ARRAY_ELEMS(graphs) || (wide && gpu->device->max_groups[0] < 70000));
 }
 
 static int configure(const char *description, enum AVPixelFormat format, int w, int h)
@@ -205,11 +209,13 @@ static void test_refusals(void)
     large->height = 256;
     CHECK(try_frame("gblur_gpu", large));
 
-    for (int axis = 0; axis < 2; axis++) {
-        gpu->device->max_groups[0] = 8 - !axis;
-        gpu->device->max_groups[1] = 16 - axis;
-        CHECK(!try_frame("hflip_gpu", large));
-    }
+    /* That frame takes 8 by 16 workgroups. */
+    gpu->device->max_groups[0] = 7;
+    gpu->device->max_groups[1] = 16;
+    CHECK(!try_frame("hflip_gpu", large));
+    gpu->device->max_groups[0] = 8;
+    gpu->device->max_groups[1] = 15;
+    CHECK(!try_frame("hflip_gpu", large));
     gpu->device->max_groups[1] = 16;
     CHECK(try_frame("hflip_gpu", large));
     av_frame_free(&small);
@@ -225,11 +231,13 @@ static void test_long_loops(void)
     static Graph g;
 
     CHECK(configure("gblur_gpu", wide->format, wide->width, 1) == AVERROR(ERANGE));
-    check_said("the limit is %zu either way", --wide->width);
+    wide->width--;
+    check_said("the limit is %zu either way", wide->width);
     CHECK(try_frame("gblur_gpu", wide));
 
     CHECK(run(&g, steep, tall) == AVERROR(ERANGE));
-    check_said("the limit is %zu for every 16", --tall->height);
+    tall->height--;
+    check_said("the limit is %zu for every 16", tall->height);
     CHECK(try_frame(steep, tall));
     graph_close(&g);
     av_frame_free(&wide);

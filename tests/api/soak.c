@@ -81,9 +81,8 @@ static const AVFrame *expected(const Sink *three_periods, int64_t number, int64_
 
 int main(int argc, char **argv)
 {
-    const int w           = argc == 4 ? (int)strtol(argv[1], NULL, 10) : 0;
-    const int h           = argc == 4 ? (int)strtol(argv[2], NULL, 10) : 0;
-    const int64_t periods = argc == 4 ? strtoll(argv[3], NULL, 10) : 0;
+    int64_t periods = 0;
+    int w = 0, h           = 0;
     static Graph want, got = { .holding = 1 };
     pthread_t threads[NB_THREADS];
     AVThreadMessageQueue *queue;
@@ -93,6 +92,11 @@ int main(int argc, char **argv)
     int64_t count = 0;
     char chain[256];
 
+    if (argc == 4) {
+        w       = (int)strtol(argv[1], NULL, 10);
+        h       = (int)strtol(argv[2], NULL, 10);
+        periods = strtoll(argv[3], NULL, 10);
+    }
     if (w < 16 || h < 16 || periods < 10) {
         fprintf(stderr, "usage: soak WIDTH HEIGHT PERIODS, which are at least 16, 16 and 10\n");
         return 2;
@@ -118,12 +122,14 @@ int main(int argc, char **argv)
         Pair pair = { av_frame_alloc() };
         int ret   = av_buffersrc_write_frame(got.source, input(clip, i, periods * CLIP));
 
-        while (ret >= 0 && (ret = av_buffersink_get_frame(got.sinks->filter, pair.got)) >= 0) {
+        CHECK(ret >= 0);
+        while ((ret = av_buffersink_get_frame(got.sinks->filter, pair.got)) >= 0) {
             CHECK(count < periods * PERIOD && pair.got->pts == count);
             pair.want   = expected(want.sinks, count, periods);
             pair.number = count++;
             CHECK(av_thread_message_queue_send(queue, &pair, 0) >= 0);
-            CHECK(pair.got = av_frame_alloc());
+            pair.got = av_frame_alloc();
+            CHECK(pair.got);
         }
         CHECK(ret == AVERROR(EAGAIN) || ret == AVERROR_EOF);
         av_frame_free(&pair.got);

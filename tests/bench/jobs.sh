@@ -66,7 +66,8 @@ chain_peers
 
 # one_filter NAME OPTIONS [API...]: a twin at 2160p, and its namesakes on those APIs.
 one_filter() {
-    stem=$1 options=${2:+=$2} && shift 2
+    stem=$1 options=${2:+=$2}
+    shift 2
     job "$stem-2160" 3840x2160 yuv420p "${stem}_gpu$options"
     for api; do peer "${stem}_$api" "$api" "$up,${stem}_$api$options,$down"; done
 }

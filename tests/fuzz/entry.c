@@ -13,6 +13,14 @@
 #define DIGEST 32
 #define LIMIT  4096
 
+/** What an input's first byte can do to the entry. */
+enum {
+    REPLACE   = 1,
+    TRUNCATE  = 2,
+    EXTEND    = 4,
+    FLIP_BITS = 8,
+};
+
 static const GPUBackend backend = { .name = "mock" };
 static const AVGPUKernel kernel = { .name = "kernel" };
 static GPUDevice device         = { .backend = &backend };
@@ -38,7 +46,8 @@ static int is_valid(const uint8_t *entry, size_t size)
 
     if (size <= DIGEST)
         return 0;
-    REQUIRE((sha = av_sha_alloc()) && !av_sha_init(sha, 256));
+    sha = av_sha_alloc();
+    REQUIRE(sha && !av_sha_init(sha, 256));
     av_sha_update(sha, (const uint8_t *)strchr(*entries.gl_pathv, '/') + 1, CACHE_KEY_DIGITS);
     av_sha_update(sha, (const uint8_t *)"", 1);
     av_sha_update(sha, entry + DIGEST, size - DIGEST);
@@ -56,15 +65,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     if (size < 4 || size > LIMIT)
         return 0;
-    REQUIRE((fd = store(data + 1, size - 1)) >= 0 && read(fd, entry, sizeof(entry)) == length);
+    fd = store(data + 1, size - 1);
+    REQUIRE(fd >= 0 && read(fd, entry, sizeof(entry)) == length);
     REQUIRE(is_valid(entry, length) && !memcmp(entry + DIGEST, data + 1, size - 1));
-    if (*data & 1) /* a file of anything */
-        memcpy(entry, data + 1, length = size - 1);
-    if (*data & 2)
+    if (*data & REPLACE) {
+        length = size - 1;
+        memcpy(entry, data + 1, length);
+    }
+    if (*data & TRUNCATE)
         length = AV_RL16(data + 1) % length;
-    if (*data & 4)
+    if (*data & EXTEND)
         entry[length++] = data[3];
-    for (size_t i = 1; *data & 8 && length && i + 3 <= size; i += 3)
+    for (size_t i = 1; *data & FLIP_BITS && length && i + 3 <= size; i += 3)
         entry[AV_RL16(data + i) % length] ^= data[i + 2];
     REQUIRE(!lseek(fd, 0, SEEK_SET) && write(fd, entry, length) == length &&
             !ftruncate(fd, length) && !close(fd));

@@ -79,7 +79,8 @@ static int expected(const char *spelling)
                 continue;
             selector = spelling + 7;
         }
-        result = result < 0 ? AVERROR(ENODEV) : result;
+        if (result < 0)
+            result = AVERROR(ENODEV);
         for (int i = 0; built[api] && i < COUNT; i++) {
             if (matches(selector, i) && kind_of(api, i) > best) {
                 best   = kind_of(api, i);
@@ -106,8 +107,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     kinds = data;
     av_log_set_callback(format_only);
-    REQUIRE(spelling = av_strndup((const char *)data + 2, size - 2));
-    if ((ret = ff_gpu_device_choose(&dev, spelling, NULL, NULL)) >= 0)
+    spelling = av_strndup((const char *)data + 2, size - 2);
+    REQUIRE(spelling);
+    ret = ff_gpu_device_choose(&dev, spelling, NULL, NULL);
+    if (ret >= 0)
         ret = COUNT * (dev->backend == &ff_gpu_opencl) + dev->index;
     REQUIRE(ret == expected(spelling) && !dev == (ret < 0));
     ff_gpu_device_free(&dev);

@@ -23,7 +23,8 @@ int main(void)
         if (c->checksum == NO_CHECKSUM)
             continue;
         CHECK(strstr(c->graph, "_gpu") || !strcmp(c->graph, LAYOUT_GRAPH));
-        CHECK(graph = av_strireplace(c->graph, "_gpu", ""));
+        graph = av_strireplace(c->graph, "_gpu", "");
+        CHECK(graph);
         CHECK(checksum_graph(NULL, c->format, graph, &checksum) >= 0);
         av_free(graph);
         if (checksum != c->checksum) {
