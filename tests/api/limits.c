@@ -192,6 +192,8 @@ static void test_refusals(void)
                   AV_PIX_FMT_YUVA444P, 64, 48);
     check_refused("avgblur_gpu", AV_PIX_FMT_GRAY8, 40000, 40000);
     CHECK(configure("pad_gpu=50000:50000", AV_PIX_FMT_GRAY8, 64, 48) < 0);
+    check_said("Picture size %zux50000 is invalid", 50000);
+    CHECK(av_gpu_frame_check_size(gpu, AV_PIX_FMT_GRAY8, 50000, 50000, NULL) < 0);
     check_said("to %zu GiB", 2);
     CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_DEVICE_PEAK) < 1 << 20);
 

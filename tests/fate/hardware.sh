@@ -92,13 +92,17 @@ hardware_two_planes() {
 }
 
 # A subsampled Vulkan image must have an even size. Mesa rounds the chroma planes of others down.
+# FFmpeg cannot even download such an OpenCL frame, so there it is refused.
 # hardware_odd_sizes FORMAT
 hardware_odd_sizes() {
     need_hardware
     need_frames_of "$1"
     for output in 85:48 86:47 85:47; do
-        as_on_cpu 128x72 "$1" "hwupload,scale_gpu=$output:$BITEXACT,hwdownload,format=$1" \
-            "scale=$output:$BITEXACT,format=$1" "$NO_TRANSFERS"
+        round_trip="hwupload,scale_gpu=$output:$BITEXACT,hwdownload,format=$1"
+        case $AVGPU_DEVICE in
+        vulkan) as_on_cpu 128x72 "$1" "$round_trip" "scale=$output:$BITEXACT,format=$1" "$NO_TRANSFERS" ;;
+        *) must_refuse_on_hardware "format=$1,$round_trip" " even .*${output%:*}x${output#*:}" ;;
+        esac
     done
 }
 
@@ -131,11 +135,21 @@ hardware_to_software() {
     must_filter_on_hardware 208x72 "format=yuv420p,hwupload,$chain" -c:v wrapped_avframe >/dev/null
     expect "$log" "$NO_TRANSFERS .*runs=[1-9]"
 
-    # Behind another hardware filter, the format is not known in time.
-    chain="format=yuv420p,hwupload,transpose_$AVGPU_DEVICE=clock,hflip_gpu,vflip_gpu"
-    must_refuse_on_hardware "$chain,copy" 'add a filter such as format='
-    must_refuse_on_hardware "$chain,format=gray" 'hold yuv420p, not gray. Add format=yuv420p'
+    # Behind another hardware filter too, which is in the reference, as it is not exact everywhere.
+    turned="format=yuv420p,hwupload,transpose_$AVGPU_DEVICE=clock"
+    for ending in copy format=gray; do
+        must_filter_on_hardware 64x48 "$turned,hwdownload,format=yuv420p,hflip,vflip,$ending" >"$scratch/want"
+        must_filter_on_hardware 64x48 "$turned,hflip_gpu,vflip_gpu,$ending" >"$scratch/got"
+        if transpose_is_repeatable; then
+            must_equal "$scratch/got" "$scratch/want" "twins between $turned and $ending give other frames"
+        fi
+        expect "$log" 'uploads=0 downloads=10 '
+    done
 }
+
+# On Debian 12's lavapipe, FFmpeg's filter writes only frames of one plane. Others stay blank, which
+# can still be compared, but in 8.1 they keep what was in their memory.
+transpose_is_repeatable() { [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ]; }
 
 # mixed_graph FORMAT FILTER: FFmpeg's own filter is not exact everywhere, so it is in the reference too.
 mixed_graph() {
@@ -146,12 +160,10 @@ mixed_graph() {
     expect "$log" 'uploads=0 downloads=20 '
 }
 
-# On Debian 12's lavapipe, FFmpeg's filter writes only frames of one plane. Others stay blank, or
-# in 8.1 keep what was in their memory.
 hardware_mixed() {
     need_hardware
     mixed_graph gray avgblur
-    if [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ]; then
+    if transpose_is_repeatable; then
         mixed_graph yuv420p unsharp
     fi
 }
