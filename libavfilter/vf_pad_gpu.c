@@ -11,7 +11,7 @@
 
 typedef struct PadGPU {
     int every_frame;
-    int keeps_odd_row;
+    int is_in_place; ///< as in GPUPlacement
     AVRational sample_aspect_ratio; ///< of the output
     GPULinkSize input;              ///< what placement was made for
     GPUPlacement placement;
@@ -143,7 +143,8 @@ static int follow_input(AVFilterContext *ctx)
         ret = choose_geometry(ctx, in, &p);
     if (ret < 0)
         return ret;
-    if (s->keeps_odd_row)
+    p.is_in_place = s->is_in_place;
+    if (!p.is_in_place)
         p.cut_y = 0;
     /* If nothing of the picture is left, it may as well lie outside. */
     if (p.cut_x == in.w || p.cut_y == in.h) {
@@ -172,7 +173,7 @@ static int config_output(AVFilterLink *outlink)
     PadGPU *s            = ff_gpu_priv(ctx);
 
     s->every_frame         = ff_gpu_option_int(ctx, "eval");
-    s->keeps_odd_row       = original_copies(ctx->inputs[0]);
+    s->is_in_place = !original_copies(ctx->inputs[0]);
     s->sample_aspect_ratio = ctx->inputs[0]->sample_aspect_ratio;
     return follow_input(ctx);
 }
@@ -196,7 +197,7 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
     if (size.w != s->input.w || size.h != s->input.h) {
         placement.cut_x = FFMAX(size.w - (s->input.w - placement.cut_x), 0);
         placement.cut_y = FFMAX(size.h - (s->input.h - placement.cut_y), 0);
-        if (s->keeps_odd_row || size.h > s->input.h)
+        if (!s->is_in_place || size.h > s->input.h)
             placement.cut_y = 0;
     }
     return ff_gpu_place(ctx, in[0], &placement);

@@ -16,6 +16,10 @@
 #define WORKING_SET          8
 #define WORKING_SET_PER_TWIN 3
 
+/** FFmpeg's priority for a filter that has a frame to process, and one below all of its own. */
+#define FRAME_PRIORITY   300
+#define BACKLOG_PRIORITY 50
+
 int ff_gpu_graph_has_twins(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
@@ -129,6 +133,30 @@ int ff_gpu_graph_error(const AVFilterGraph *graph)
     const GPUGraph *state = ff_gpu_graph(graph);
 
     return state ? state->error : 0;
+}
+
+/**
+ * FFmpeg lets a filter work through all the frames that wait for it before the next one starts.
+ * For a twin they would pile up on the device, so all other work goes first.
+ */
+static int postpone_backlog(GPUTwin *twin)
+{
+    FFFilterContext *ctx = fffilterctx(twin->ctx);
+
+    if (ctx->ready >= FRAME_PRIORITY && ff_inlink_queued_frames(twin->ctx->inputs[0]) > 1)
+        ctx->ready = BACKLOG_PRIORITY;
+    return 0;
+}
+
+int ff_gpu_graph_prepare_step(AVFilterGraph *graph)
+{
+    const GPUGraph *state = ff_gpu_graph(graph);
+
+    if (!state)
+        return 0;
+    if (!state->error && !state->keeps_order)
+        for_each_twin(graph, postpone_backlog);
+    return state->error;
 }
 
 void ff_gpu_graph_free(AVFilterGraph *graph)

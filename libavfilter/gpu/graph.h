@@ -16,6 +16,9 @@ int ff_gpu_graph_config(AVFilterGraph *graph, const GPUConfigSteps *steps, void 
 /** @return 0, or the error that has ended the graph's run */
 int ff_gpu_graph_error(const AVFilterGraph *graph);
 
+/** Call this before choosing the next filter to activate. @return ff_gpu_graph_error() */
+int ff_gpu_graph_prepare_step(AVFilterGraph *graph);
+
 /** Send all held frames through the graph, so that a command does not overtake them. A failure ends
  * the graph's run. */
 int ff_gpu_graph_release_all(AVFilterGraph *graph);

@@ -176,23 +176,24 @@ static const GPUTwin *twin_of(const GPUTasks *tasks)
 /** @param nb_queues of the graph, which share what one graph may take of the budget */
 static int plan_queue(GPUTasks *tasks, const GPUTwin *twin, int nb_queues)
 {
-    int depth = requested_depth(twin);
-    const AVFilterContext *obstacle;
+    const AVFilterContext *obstacle = find_obstacle(tasks);
+    int depth                       = requested_depth(twin);
 
     if (depth < 0)
         return depth;
+    if (obstacle)
+        av_log(twin->ctx, AV_LOG_VERBOSE, "Holding frames could change the result of %s.\n",
+               obstacle->name);
+    if (obstacle || limits_queued_frames(twin->ctx->graph)) {
+        twin->graph->keeps_order = 1;
+        return 0;
+    }
     if (!depth && twin->may_hold) {
         depth         = av_clip64(AUTO_BYTES / frame_bytes(twin), AUTO_MIN_DEPTH, AUTO_MAX_DEPTH);
         tasks->charge = FFMAX(frame_bytes(twin) / nb_queues, 1);
     }
-    if (depth < 2 || limits_queued_frames(twin->ctx->graph))
+    if (depth < 2)
         return 0;
-    obstacle = find_obstacle(tasks);
-    if (obstacle) {
-        av_log(twin->ctx, AV_LOG_VERBOSE, "Holding frames could change the result of %s.\n",
-               obstacle->name);
-        return 0;
-    }
     tasks->hold = depth - 1;
     return find_partners(tasks);
 }

@@ -340,6 +340,7 @@ int ff_gpu_resize(AVFrame *handle, int w, int h)
     ret = ff_gpu_wrap(pictures, resized, 0);
     if (ret >= 0)
         ff_gpu_take_pixels(handle, &resized);
+    av_frame_remove_side_data(handle, AV_FRAME_DATA_PANSCAN); /* as av_frame_copy_props() would */
     av_frame_free(&resized);
     return ret;
 }

@@ -39,10 +39,21 @@ void ff_gpu_add_placement(GPUPasses *passes, GPUShape in, const GPUPlacement *p)
 
 int ff_gpu_place(AVFilterContext *ctx, AVFrame *in, const GPUPlacement *p)
 {
+    AVFrame *out;
+    int ret;
+
     if (p->w == in->width && p->h == in->height && !p->x && !p->y && !p->flags)
         return ff_gpu_forward(ctx, in);
     ff_gpu_add_placement(ff_gpu_redeclare(ctx), ff_gpu_shape_of(in), p);
-    return ff_gpu_render(ctx, &in, 1, p->w, p->h);
+    if (!p->is_in_place)
+        return ff_gpu_render(ctx, &in, 1, p->w, p->h);
+
+    ret = ff_gpu_new_frame(ctx, in, in->width, in->height, &out);
+    if (ret < 0)
+        return ret;
+    out->width  = p->w;
+    out->height = p->h;
+    return ff_gpu_render_into(ctx, &in, 1, out);
 }
 
 int ff_gpu_place_configure(AVFilterContext *ctx, GPUPasses *passes)

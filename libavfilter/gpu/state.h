@@ -14,6 +14,8 @@ typedef struct GPUGraph {
     GPUPictures pictures;
     GPUScratch scratch;
     GPUTasks *queues;
+    /** Whether some result depends on the order in which the filters are activated. */
+    int keeps_order;
     /** A failure in a place from which FFmpeg passes none on. It ends the graph's run. */
     int error;
 } GPUGraph;

@@ -248,18 +248,25 @@ int ff_gpu_forward(AVFilterContext *ctx, const AVFrame *frame)
     return ff_gpu_send(ctx, clone);
 }
 
-int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h)
+int ff_gpu_render_into(AVFilterContext *ctx, AVFrame *const *in, int nb_in, AVFrame *out)
 {
-    AVFrame *out;
-    int ret = ff_gpu_new_frame(ctx, in[0], w, h, &out);
+    const int ret = ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = nb_in, .out = &out, .nb_out = 1 });
 
-    if (ret >= 0)
-        ret = ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = nb_in, .out = &out, .nb_out = 1 });
     if (ret < 0) {
         av_frame_free(&out);
         return ret;
     }
     return ff_gpu_send(ctx, out);
+}
+
+int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h)
+{
+    AVFrame *out;
+    const int ret = ff_gpu_new_frame(ctx, in[0], w, h, &out);
+
+    if (ret < 0)
+        return ret;
+    return ff_gpu_render_into(ctx, in, nb_in, out);
 }
 
 int ff_gpu_defer(AVFilterContext *ctx, AVFrame *frame, AVBufferRef *results, uint64_t fence)

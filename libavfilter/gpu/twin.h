@@ -89,6 +89,9 @@ int ff_gpu_forward(AVFilterContext *ctx, const AVFrame *frame);
 /** Run the twin's passes, and send their one output with the properties of in[0]. */
 int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h);
 
+/** The same, into a frame of ff_gpu_new_frame(), which is taken over whatever the result. */
+int ff_gpu_render_into(AVFilterContext *ctx, AVFrame *const *in, int nb_in, AVFrame *out);
+
 /**
  * Queue a task for finish, which is called when a fence is reached.
  *

@@ -6,6 +6,7 @@
 #define SHARPEN "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"
 #define SCALE   "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact"
 #define CHAIN   DOUBLER "," SCALE "," SHARPEN
+#define BEFORE_JOIN "split[a][b];[a]" SHARPEN ",negate[c];[b][c]hstack"
 
 static Graph twin, original;
 
@@ -130,7 +131,8 @@ static void test_depth(void)
     CHECK(held_after_a_burst(SHARPEN ":async_depth=4", 0) == 3);
     CHECK(held_after_a_burst(SHARPEN ":async_depth=1", 1) == 0);
     CHECK(held_after_a_burst("yadif_gpu=async_depth=3," SCALE "," SHARPEN, 1) == 2);
-    CHECK(held_after_a_burst("split[a][b];[a]" SHARPEN ",negate[c];[b][c]hstack", 1) == 0);
+    CHECK(held_after_a_burst(BEFORE_JOIN, 1) == 12);
+    CHECK(held_after_a_burst(BEFORE_JOIN ",fps=25", 1) == 0);
     CHECK(held_after_a_burst("sendcmd=c=9 x y z," SHARPEN, 1) == 0);
 
     CHECK(!setenv("AVGPU_ASYNC_DEPTH", "5", 1));

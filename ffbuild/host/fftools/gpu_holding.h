@@ -79,3 +79,17 @@ static int gpu_release_due(FilterGraph *fg, FilterGraphThread *fgt)
     }
     return 0;
 }
+
+/**
+ * Before the outputs are read, release all frames until one has gone out. So the first picture comes
+ * as early as it can, and in the same order: ffmpeg fails on an empty output only after another
+ * has had a frame.
+ */
+static int gpu_release_at_start(FilterGraphThread *fgt)
+{
+    int ret = fgt->graph && !fgt->got_frame;
+
+    while (ret > 0)
+        ret = avfilter_graph_gpu_release(fgt->graph);
+    return ret;
+}

@@ -53,6 +53,7 @@ static int parse(AVFilterContext *ctx, ScaleSize *size, int axis)
         return ret;
     }
     av_expr_count_vars(size->expression[axis], uses, NB_VARIABLES);
+    size->varies[axis] = uses[N] || uses[T];
     for (int i = 0; i < NB_VARIABLES && ret >= 0; i++)
         ret = uses[i] ? check_variable(ctx, size, axis, i) : 0;
     return ret;
@@ -180,7 +181,7 @@ int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *fra
                         frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
                         frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
 
-    if (!changed && !size->every_frame)
+    if (!changed && !size->varies[SCALE_WIDTH] && !size->varies[SCALE_HEIGHT])
         return 0;
     size->frozen[0] = size->frozen[1] = !size->every_frame;
 

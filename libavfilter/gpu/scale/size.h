@@ -22,6 +22,7 @@ typedef struct ScaleSize {
     AVExpr *expression[2];
     int value[2];  ///< of the expressions: before negative values and keep_aspect are resolved
     int frozen[2]; ///< whether value stands in for the expression
+    int varies[2]; ///< whether the expression uses the number or the time of the frame
     double frame_number, time;
 } ScaleSize;
 
