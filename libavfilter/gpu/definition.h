@@ -34,6 +34,8 @@ enum GPUDefinitionFlags {
     GPU_TIMELINE = 1 << 5,
     /** The graph's options for scalers apply to it, as to scale. */
     GPU_SCALER = 1 << 6,
+    /** It is one of those in hardware/bridges.h. */
+    GPU_BRIDGE = 1 << 7,
 };
 
 /** All members may be zero. The callbacks stand in the order of their first call. */

@@ -211,7 +211,7 @@ static int submit_import(AVFilterContext *ctx, AVFrame *const *in)
     return ff_gpu_send(ctx, out);
 }
 
-GPU_FILTER(import, "Copy hardware frames for twins.", .flags = GPU_HARDWARE_INPUT | GPU_ANY_SIZE,
+GPU_FILTER(import, "Copy hardware frames for twins.", .flags = GPU_BRIDGE | GPU_HARDWARE_INPUT | GPU_ANY_SIZE,
            .priv_size = sizeof(GPUBridge), .query_formats = query_import,
            .config_output = config_import, .configure = use_layout_kernel, .submit = submit_import);
 
@@ -320,6 +320,38 @@ static int finish_export(AVFilterContext *ctx, GPUTask *task)
 }
 
 GPU_FILTER(export, "Copy the pictures of twins to hardware frames.",
-           .flags = GPU_HARDWARE_OUTPUT | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
+           .flags = GPU_BRIDGE | GPU_HARDWARE_OUTPUT | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
            .query_formats = query_export, .config_output = config_export,
            .configure = use_layout_kernel, .submit = submit_export, .finish = finish_export);
+
+static int query_pair(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
+                      AVFilterFormatsConfig **cfg_out)
+{
+    const int planar               = ff_gpu_planar(model_of(ctx)->sw_format);
+    const AVPixFmtDescriptor *desc = NULL;
+    AVFilterFormats *layouts       = NULL;
+    int ret                        = offer_only(planar, &cfg_in[0]->formats);
+
+    while (ret >= 0 && (desc = av_pix_fmt_desc_next(desc)))
+        if (ff_gpu_planar(av_pix_fmt_desc_get_id(desc)) == planar)
+            ret = ff_add_format(&layouts, av_pix_fmt_desc_get_id(desc));
+    if (ret < 0)
+        return ret;
+    return ff_formats_ref(layouts, &cfg_out[0]->formats);
+}
+
+static int submit_pair(AVFilterContext *ctx, AVFrame *const *in)
+{
+    const enum AVPixelFormat format = ctx->outputs[0]->format;
+    int ret                         = 0;
+
+    if (in[0]->format != format)
+        ret = change_layout(ctx, in[0], format);
+    if (ret < 0)
+        return ret;
+    return ff_gpu_forward(ctx, in[0]);
+}
+
+GPU_FILTER(pair, "Put the chroma of hardware frames into one plane again.", .flags = GPU_BRIDGE | GPU_ANY_SIZE,
+           .priv_size = sizeof(GPUBridge), .query_formats = query_pair,
+           .configure = use_layout_kernel, .submit = submit_pair);

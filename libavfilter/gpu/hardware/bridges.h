@@ -1,9 +1,10 @@
-/* The two filters between hardware frames and twins. They are inserted, never named.
+/* The filters between hardware frames and twins. They are inserted, never named.
  *
  * An *import* copies each Vulkan or OpenCL frame into a picture as soon as it gets it, and an
  * *export* does the reverse. Between them the links have software formats, so twins negotiate as
  * ever. If those do not take a format of two planes, such as nv12, they get the planar format of
- * the same samples.
+ * the same samples. If software frames of two planes are wanted after them, a third filter *pairs*
+ * the chroma again.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -17,11 +18,11 @@ static inline int ff_gpu_is_hardware(int format)
     return format == AV_PIX_FMT_VULKAN || format == AV_PIX_FMT_OPENCL;
 }
 
-/** The private context of both. */
+/** The private context of all three. */
 typedef struct GPUBridge {
     /** An import gives planar frames even if the twins after it take the hardware's own format. */
     int prefers_planar;
-    /** An export makes hardware frames like those that this import gets. */
+    /** The others go by the hardware frames that this import gets. */
     const AVFilterContext *import;
 
     uint64_t fences[3]; ///< of an import's last copies; a decoder has few frames to spare
@@ -29,7 +30,7 @@ typedef struct GPUBridge {
 } GPUBridge;
 
 /** Their stubs, for ff_gpu_complete_filter(). */
-extern const FFFilter ff_vf_import_gpu, ff_vf_export_gpu;
+extern const FFFilter ff_vf_import_gpu, ff_vf_export_gpu, ff_vf_pair_gpu;
 
 static inline int ff_gpu_is_import(const AVFilterContext *ctx)
 {

@@ -175,33 +175,67 @@ static int place_import(GPUTwin *twin)
     return 0;
 }
 
+static enum GPUStep stop_at_paired_chroma(AVFilterContext *ctx, void *opaque)
+{
+    const AVFilterFormats *given = opaque;
+    int takes_paired             = 0;
+    const AVFilterFormats *taken;
+
+    if (ff_gpu_twin(ctx) || !ctx->inputs[0]->outcfg.formats ||
+        ctx->inputs[0]->type != AVMEDIA_TYPE_VIDEO)
+        return GPU_TURN_BACK;
+    taken = ctx->inputs[0]->outcfg.formats;
+    for (unsigned i = 0; i < taken->nb_formats; i++) {
+        if (ff_gpu_list_has(given, taken->formats[i]))
+            return keeps_format(ctx) ? GPU_GO_ON : GPU_TURN_BACK;
+        takes_paired |= ff_gpu_list_has(given, ff_gpu_planar(taken->formats[i]));
+    }
+    return takes_paired ? GPU_STOP : GPU_TURN_BACK;
+}
+
+/** Tell whether what follows a twin takes its formats only in their form with two planes. */
+static int wants_pairs(const GPUTwin *twin)
+{
+    const AVFilterLink *outlink = twin->ctx->outputs[0];
+
+    return ff_gpu_walk(outlink->dst, GPU_DOWNSTREAM, stop_at_paired_chroma,
+                       outlink->incfg.formats) != NULL;
+}
+
 /** @return whether a bridge was inserted, or an error */
 static int place_export(GPUTwin *twin)
 {
     const AVFilterContext *import = import_before(twin->ctx);
+    const FFFilter *stub;
     GPUBridge *bridge;
     int ret;
 
-    if (!import || !wants_export(twin, hardware_on(import->inputs[0])))
+    if (!import)
         return 0;
-    ret = insert_bridge(twin->ctx->outputs[0], &ff_vf_export_gpu, twin, &bridge);
+    if (wants_export(twin, hardware_on(import->inputs[0])))
+        stub = &ff_vf_export_gpu;
+    else if (wants_pairs(twin))
+        stub = &ff_vf_pair_gpu;
+    else
+        return 0;
+    ret = insert_bridge(twin->ctx->outputs[0], stub, twin, &bridge);
     if (ret < 0)
         return ret;
-    bridge->import                                     = import;
-    ((GPUBridge *)ff_gpu_priv(import))->prefers_planar = 0;
+    bridge->import = import;
+    if (stub == &ff_vf_export_gpu)
+        ((GPUBridge *)ff_gpu_priv(import))->prefers_planar = 0;
     return 1;
 }
 
 /** @return whether a bridge was inserted beside any twin, or an error */
 static int place_next(AVFilterGraph *graph, int (*place)(GPUTwin *twin))
 {
-    const int bridge_flags = GPU_HARDWARE_INPUT | GPU_HARDWARE_OUTPUT;
-    int ret                = 0;
+    int ret = 0;
 
     for (unsigned i = 0; i < graph->nb_filters && !ret; i++) {
         GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
 
-        if (twin && !(twin->definition->flags & bridge_flags))
+        if (twin && !(twin->definition->flags & GPU_BRIDGE))
             ret = place(twin);
     }
     return ret;
