@@ -15,7 +15,8 @@ static AVBufferRef *make_pool(enum AVPixelFormat format, int w, int h)
     CHECK(api);
     CHECK(av_hwdevice_ctx_create(&device, av_hwdevice_find_type_by_name(api),
                                  strcmp(api, "opencl") ? NULL : "0.0", NULL, 0) >= 0);
-    CHECK(pool = av_hwframe_ctx_alloc(device));
+    pool = av_hwframe_ctx_alloc(device);
+    CHECK(pool);
     frames            = (AVHWFramesContext *)pool->data;
     frames->format    = av_get_pix_fmt(api);
     frames->sw_format = format;
@@ -37,12 +38,8 @@ static AVFrame *upload(AVBufferRef *pool, const AVFrame *frame)
 }
 
 /** The picture is 100x50, in a larger surface of noise, and has crop fields on all sides. */
-static void test_surfaces(void)
+static void check_surfaces(enum AVPixelFormat format)
 {
-    const char *api = getenv("AVGPU_DEVICE");
-    /* PoCL has no images of two components. */
-    const enum AVPixelFormat format =
-        api && !strcmp(api, "opencl") ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_NV12;
     AVBufferRef *pool = make_pool(format, 128, 80);
 
     for (int i = 0; i < 5; i++) {
@@ -77,6 +74,16 @@ static void test_surfaces(void)
     graph_close(&twin);
     graph_close(&original);
     av_buffer_unref(&pool);
+}
+
+static void test_surfaces(void)
+{
+    check_surfaces(AV_PIX_FMT_YUV420P);
+}
+
+static void test_two_planes_surfaces(void)
+{
+    check_surfaces(AV_PIX_FMT_NV12);
 }
 
 /** However many frames are in flight, few of the decoder's are kept. */
@@ -141,6 +148,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "surfaces", test_surfaces },
+        { "two-planes-surfaces", test_two_planes_surfaces },
         { "pool", test_pool },
         { "second-input", test_second_input },
     };
