@@ -51,24 +51,41 @@ const char *value_of(const AVDictionary *entry, const char *key)
     return found ? found->value : NULL;
 }
 
+static int make_settings(AVDictionary **settings, const char *spelling, const Options *options)
+{
+    int ret;
+
+    ret = av_dict_set(settings, "device", spelling, 0);
+    if (ret < 0)
+        return ret;
+    ret = av_dict_set(settings, "precompile", "0", 0);
+    if (ret < 0)
+        return ret;
+    return av_dict_set(settings, "cache_dir", options->cache_dir ? options->cache_dir : "", 0);
+}
+
+static enum Status status_of_error(int error)
+{
+    if (error == AVERROR(ENODEV))
+        return STATUS_NO_DEVICE;
+    if (error == AVERROR(EINVAL))
+        return STATUS_USAGE;
+    return STATUS_FAILED;
+}
+
 enum Status open_device(AVGPUContext **gpu, const char *spelling, const Options *options)
 {
-    const char *cache_dir  = options->cache_dir ? options->cache_dir : "";
     AVDictionary *settings = NULL;
     int ret;
 
     *gpu = NULL;
-    if ((ret = av_dict_set(&settings, "device", spelling, 0)) >= 0 &&
-        (ret = av_dict_set(&settings, "precompile", "0", 0)) >= 0 &&
-        (ret = av_dict_set(&settings, "cache_dir", cache_dir, 0)) >= 0)
+    ret  = make_settings(&settings, spelling, options);
+    if (ret >= 0)
         ret = av_gpu_open(gpu, settings, NULL);
     av_dict_free(&settings);
-    if (ret >= 0)
-        return STATUS_OK;
-    return complain(ret == AVERROR(ENODEV)   ? STATUS_NO_DEVICE
-                    : ret == AVERROR(EINVAL) ? STATUS_USAGE
-                                             : STATUS_FAILED,
-                    "Cannot open the device: %s.", av_err2str(ret));
+    if (ret < 0)
+        return complain(status_of_error(ret), "Cannot open the device: %s.", av_err2str(ret));
+    return STATUS_OK;
 }
 
 static enum Status command_help(const Options *options)
@@ -111,51 +128,115 @@ static const Command *find_command(const char *name)
     return NULL;
 }
 
-/** Take "NAME=VALUE" or "NAME VALUE". *value is NULL if the line ends too soon. */
-static int take_option(char ***word, const char *name, const char **value)
+/** Tell whether a command is --help or --version, which win over any other and ignore arguments. */
+static int is_informational(const Command *command)
+{
+    return command && command->name[0] == '-';
+}
+
+typedef struct Parser {
+    char **words; ///< those not yet read, up to a NULL
+    const Command *command;
+    Options *options;
+} Parser;
+
+/** @return the next word, or NULL at the end */
+static const char *next_word(Parser *parser)
+{
+    const char *word = *parser->words;
+
+    if (word)
+        parser->words++;
+    return word;
+}
+
+/** Tell whether a word is "NAME" or "NAME=VALUE". */
+static int is_option(const char *word, const char *name)
 {
     const char *rest;
 
-    if (!av_strstart(**word, name, &rest) || (*rest && *rest != '='))
-        return 0;
-    *value = *rest ? rest + 1 : (*word)[1] ? *++*word : NULL;
-    return 1;
+    return av_strstart(word, name, &rest) && (*rest == '\0' || *rest == '=');
 }
 
-static enum Status run(char **word, Options *options)
+/** @return what follows the word's equals sign, or else the next word, or else NULL */
+static const char *option_value(Parser *parser, const char *word)
 {
-    const Command *command = NULL, *named;
-    const char *value;
+    const char *equals = strchr(word, '=');
 
-    for (; *word; word++) {
-        if (!strcmp(*word, "--json")) {
-            options->json = 1;
-        } else if (!strcmp(*word, "-v") || !strcmp(*word, "--verbose")) {
-            av_log_set_level(AV_LOG_VERBOSE);
-        } else if (take_option(&word, "--device", &value)) {
-            if (!value || !*value)
-                return complain(STATUS_USAGE, "--device needs a value, such as vulkan/0.");
-            if (options->nb_devices == MAX_DEVICES)
-                return complain(STATUS_USAGE, "At most %d devices can be named.", MAX_DEVICES);
-            options->devices[options->nb_devices++] = value;
-        } else if (take_option(&word, "--cache-dir", &value)) {
-            if (!value)
-                return complain(STATUS_USAGE, "--cache-dir needs a folder.");
-            options->cache_dir = *value ? value : NULL;
-        } else if ((named = find_command(*word)) && (!command || **word == '-')) {
-            command = command && *command->name == '-' ? command : named;
-        } else if (command && command->run == command_cache && !strcmp(*word, "clear")) {
-            options->clear = 1;
-        } else if (**word == '-' || !command || *command->name != '-') {
-            const char *what = **word == '-' ? "option" : command ? "argument" : "command";
-            return complain(STATUS_USAGE, "Unknown %s '%s'." SEE_HELP, what, *word);
-        }
+    return equals ? equals + 1 : next_word(parser);
+}
+
+static enum Status add_device(Options *options, const char *spelling)
+{
+    if (!spelling || !*spelling)
+        return complain(STATUS_USAGE, "--device needs a value, such as vulkan/0.");
+    if (options->nb_devices == MAX_DEVICES)
+        return complain(STATUS_USAGE, "At most %d devices can be named.", MAX_DEVICES);
+    options->devices[options->nb_devices++] = spelling;
+    return STATUS_OK;
+}
+
+static enum Status set_cache_dir(Options *options, const char *dir)
+{
+    if (!dir)
+        return complain(STATUS_USAGE, "--cache-dir needs a folder.");
+    options->cache_dir = *dir ? dir : NULL;
+    return STATUS_OK;
+}
+
+static enum Status parse_option(Parser *parser, const char *word)
+{
+    const Command *named = find_command(word);
+
+    if (is_option(word, "--device"))
+        return add_device(parser->options, option_value(parser, word));
+    if (is_option(word, "--cache-dir"))
+        return set_cache_dir(parser->options, option_value(parser, word));
+
+    if (!strcmp(word, "--json"))
+        parser->options->json = 1;
+    else if (!strcmp(word, "-v") || !strcmp(word, "--verbose"))
+        av_log_set_level(AV_LOG_VERBOSE);
+    else if (!named)
+        return complain(STATUS_USAGE, "Unknown option '%s'." SEE_HELP, word);
+    else if (!is_informational(parser->command))
+        parser->command = named;
+    return STATUS_OK;
+}
+
+static enum Status parse_argument(Parser *parser, const char *word)
+{
+    if (!parser->command) {
+        parser->command = find_command(word);
+        if (!parser->command)
+            return complain(STATUS_USAGE, "Unknown command '%s'." SEE_HELP, word);
+    } else if (parser->command->run == command_cache && !strcmp(word, "clear")) {
+        parser->options->clear = 1;
+    } else if (!is_informational(parser->command)) {
+        return complain(STATUS_USAGE, "Unknown argument '%s'." SEE_HELP, word);
     }
+    return STATUS_OK;
+}
+
+static enum Status run(char **words, Options *options)
+{
+    Parser parser = { .words = words, .options = options };
+    const Command *command;
+
+    for (const char *word = next_word(&parser); word; word = next_word(&parser)) {
+        const enum Status status =
+            word[0] == '-' ? parse_option(&parser, word) : parse_argument(&parser, word);
+
+        if (status != STATUS_OK)
+            return status;
+    }
+
+    command = parser.command;
     if (!command) {
         fputs(help, stderr);
         return STATUS_USAGE;
     }
-    if (options->nb_devices && !command->takes_devices && *command->name != '-')
+    if (options->nb_devices && !command->takes_devices && !is_informational(command))
         return complain(STATUS_USAGE, "'%s' takes no --device." SEE_HELP, command->name);
     return command->run(options);
 }
@@ -167,7 +248,7 @@ int main(int argc, char **argv)
     enum Status status;
 
     av_log_set_level(AV_LOG_WARNING);
-    status = run(argv + (argc > 0), &options);
+    status = run(argc > 0 ? argv + 1 : argv, &options);
     av_free(cache_dir);
     if (fflush(stdout) || ferror(stdout))
         return complain(STATUS_FAILED, "Cannot write to standard output.");

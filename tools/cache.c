@@ -12,12 +12,19 @@ enum Status command_cache(const Options *options)
 {
     const char *dir = options->cache_dir;
     int64_t entries = 0, bytes = 0;
-    int ret;
 
-    if (dir && (ret = av_gpu_cache_usage(dir, &entries, &bytes)) < 0)
-        return complain(STATUS_FAILED, "Cannot read the cache %s: %s.", dir, av_err2str(ret));
-    if (dir && options->clear && (ret = av_gpu_cache_clear(dir)) < 0)
-        return complain(STATUS_FAILED, "Cannot clear the cache %s: %s.", dir, av_err2str(ret));
+    if (dir) {
+        const int ret = av_gpu_cache_usage(dir, &entries, &bytes);
+
+        if (ret < 0)
+            return complain(STATUS_FAILED, "Cannot read the cache %s: %s.", dir, av_err2str(ret));
+    }
+    if (dir && options->clear) {
+        const int ret = av_gpu_cache_clear(dir);
+
+        if (ret < 0)
+            return complain(STATUS_FAILED, "Cannot clear the cache %s: %s.", dir, av_err2str(ret));
+    }
 
     if (options->json) {
         json_open(NULL, '{');

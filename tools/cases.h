@@ -27,7 +27,7 @@ extern const int nb_cases;
  * Send generated pictures through a graph, on one thread and without automatic conversions.
  *
  * @param gpu      NULL for a graph without twins
- * @param checksum receives the CRC-32 of the size and pixels of all output frames
+ * @param checksum receives the CRC-32 of the size, pixels and metadata of all output frames
  */
 int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *description,
                    uint32_t *checksum);

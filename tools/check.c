@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "libavutil/avassert.h"
 #include "libavutil/error.h"
 #include "avgpu.h"
 #include "cases.h"
@@ -31,11 +32,20 @@ typedef struct Outcome {
     int error;
 } Outcome;
 
-/** Open the best device of each back end that has one. */
+static enum Status add_device(Devices *devices, const char *spelling, const Options *options)
+{
+    AVGPUContext **gpu = &devices->gpu[devices->count];
+
+    av_assert0(devices->count < MAX_DEVICES);
+    devices->count++;
+    return open_device(gpu, spelling, options);
+}
+
+/** Open the best device of each back end that has one. The list is in order of back ends. */
 static enum Status open_each_api(Devices *devices, const Options *options)
 {
-    enum Status status = STATUS_OK;
-    const char *last   = "";
+    enum Status status     = STATUS_OK;
+    const char *opened_api = "";
     AVDictionary **list;
     const int count = av_gpu_list_devices(&list, NULL);
 
@@ -44,8 +54,10 @@ static enum Status open_each_api(Devices *devices, const Options *options)
     for (int i = 0; i < count && status == STATUS_OK; i++) {
         const char *api = value_of(list[i], "api");
 
-        if (!value_of(list[i], "problem") && strcmp(api, last) != 0)
-            status = open_device(&devices->gpu[devices->count++], last = api, options);
+        if (value_of(list[i], "problem") || !strcmp(api, opened_api))
+            continue;
+        status     = add_device(devices, api, options);
+        opened_api = api;
     }
     av_gpu_free_device_list(&list);
     if (!devices->count)
@@ -58,25 +70,26 @@ static enum Status open_devices(Devices *devices, const Options *options)
     const char *variable = getenv("AVGPU_DEVICE");
     enum Status status   = STATUS_OK;
 
-    if (!options->nb_devices && !(variable && *variable))
+    if (!options->nb_devices && variable && *variable)
+        return add_device(devices, NULL, options);
+    if (!options->nb_devices)
         return open_each_api(devices, options);
-    for (int i = 0; i < FFMAX(options->nb_devices, 1) && status == STATUS_OK; i++)
-        status = open_device(&devices->gpu[devices->count++], options->devices[i], options);
+    for (int i = 0; i < options->nb_devices && status == STATUS_OK; i++)
+        status = add_device(devices, options->devices[i], options);
     return status;
 }
 
-static enum Verdict judge(const Case *c, const Devices *devices, Outcome *outcomes)
+/** A case without a stored checksum is judged by that of the first device. */
+static enum Verdict judge(const Case *c, const Devices *devices, const Outcome *outcomes)
 {
-    enum Verdict verdict = c->checksum == NO_CHECKSUM && devices->count < 2 ? UNCOMPARED : PASSED;
+    const int is_stored     = c->checksum != NO_CHECKSUM;
+    const uint32_t expected = is_stored ? c->checksum : outcomes[0].checksum;
+    enum Verdict verdict    = is_stored || devices->count > 1 ? PASSED : UNCOMPARED;
 
     for (int i = 0; i < devices->count; i++) {
-        Outcome *o = &outcomes[i];
-
-        o->error = checksum_graph(devices->gpu[i], c->format, c->graph, &o->checksum);
-        if (o->error == AVERROR_FILTER_NOT_FOUND)
+        if (outcomes[i].error == AVERROR_FILTER_NOT_FOUND)
             verdict = SKIPPED;
-        else if (o->error < 0 ||
-                 o->checksum != (c->checksum == NO_CHECKSUM ? outcomes->checksum : c->checksum))
+        else if (outcomes[i].error < 0 || outcomes[i].checksum != expected)
             verdict = FAILED;
     }
     return verdict;
@@ -126,10 +139,8 @@ static void print_json(const Case *c, enum Verdict verdict, const Devices *devic
     json_close('}');
 }
 
-static enum Status run_cases(const Devices *devices, int json)
+static void print_head(const Devices *devices, int json)
 {
-    int counts[NB_VERDICTS] = { 0 };
-
     if (json) {
         json_open(NULL, '{');
         json_open("devices", '[');
@@ -137,30 +148,58 @@ static enum Status run_cases(const Devices *devices, int json)
             json_string(NULL, av_gpu_device_name(devices->gpu[i]));
         json_close(']');
         json_open("cases", '[');
+    } else {
+        for (int i = 0; i < devices->count; i++)
+            printf("On %s\n", av_gpu_device_name(devices->gpu[i]));
     }
-    for (int i = 0; i < devices->count && !json; i++)
-        printf("On %s\n", av_gpu_device_name(devices->gpu[i]));
+}
 
-    for (const Case *c = cases; c < cases + nb_cases; c++) {
-        Outcome outcomes[MAX_DEVICES] = { 0 };
-        const enum Verdict verdict    = judge(c, devices, outcomes);
-
-        counts[verdict]++;
-        (json ? print_json : print_text)(c, verdict, devices, outcomes);
-    }
-
+static void print_counts(const int *counts, int json)
+{
     if (json) {
         json_close(']');
         for (int v = 0; v < NB_VERDICTS; v++)
             json_integer(verdict_names[v], counts[v]);
         json_close('}');
     } else {
-        for (int v = 0; v < NB_VERDICTS; v++)
-            if (counts[v] || v <= FAILED)
-                printf("%s%d %s", v ? ", " : "", counts[v], verdict_names[v]);
+        printf("%d %s", counts[PASSED], verdict_names[PASSED]);
+        for (int v = FAILED; v < NB_VERDICTS; v++)
+            if (v == FAILED || counts[v])
+                printf(", %d %s", counts[v], verdict_names[v]);
         printf("\n");
     }
-    return counts[FAILED] || !counts[PASSED] ? STATUS_FAILED : STATUS_OK;
+}
+
+static enum Verdict run_case(const Case *c, const Devices *devices, int json)
+{
+    Outcome outcomes[MAX_DEVICES] = { 0 };
+    enum Verdict verdict;
+
+    for (int i = 0; i < devices->count; i++)
+        outcomes[i].error =
+            checksum_graph(devices->gpu[i], c->format, c->graph, &outcomes[i].checksum);
+    verdict = judge(c, devices, outcomes);
+    if (json)
+        print_json(c, verdict, devices, outcomes);
+    else
+        print_text(c, verdict, devices, outcomes);
+    return verdict;
+}
+
+static enum Status run_cases(const Devices *devices, int json)
+{
+    int counts[NB_VERDICTS] = { 0 };
+
+    print_head(devices, json);
+    for (int i = 0; i < nb_cases; i++) {
+        const enum Verdict verdict = run_case(&cases[i], devices, json);
+
+        counts[verdict]++;
+    }
+    print_counts(counts, json);
+    if (counts[FAILED] || !counts[PASSED])
+        return STATUS_FAILED;
+    return STATUS_OK;
 }
 
 enum Status command_check(const Options *options)
@@ -170,7 +209,7 @@ enum Status command_check(const Options *options)
 
     if (status == STATUS_OK)
         status = run_cases(&devices, options->json);
-    while (devices.count)
-        av_gpu_unref(&devices.gpu[--devices.count]);
+    for (int i = devices.count - 1; i >= 0; i--)
+        av_gpu_unref(&devices.gpu[i]);
     return status;
 }

@@ -11,7 +11,8 @@
 
 static void print_text(const AVDictionary *entry)
 {
-    const char *spelling = value_of(entry, "spelling"), *problem = value_of(entry, "problem");
+    const char *spelling = value_of(entry, "spelling");
+    const char *problem  = value_of(entry, "problem");
 
     if (!spelling) {
         printf("%-10s no device: %s\n", value_of(entry, "api"), problem);
@@ -30,46 +31,56 @@ static void print_text(const AVDictionary *entry)
     }
 }
 
-/** @param devices 1 for the entries of devices, 0 for those of back ends without any */
-static void print_json(const char *key, AVDictionary *const *list, int devices)
+static void print_json_entry(const AVDictionary *entry)
 {
-    json_open(key, '[');
-    for (; *list; list++) {
-        if ((value_of(*list, "spelling") != NULL) != devices)
-            continue;
-        json_open(NULL, '{');
-        for (const AVDictionaryEntry *e = NULL; (e = av_dict_iterate(*list, e));) {
-            if (!strcmp(e->key, "auto"))
-                json_boolean(e->key, *e->value == '1');
-            else if (!strcmp(e->key, "max_buffer_size"))
-                json_integer(e->key, strtoll(e->value, NULL, 10));
-            else
-                json_string(e->key, e->value);
-        }
-        json_close('}');
+    json_open(NULL, '{');
+    for (const AVDictionaryEntry *e = av_dict_iterate(entry, NULL); e;
+         e                          = av_dict_iterate(entry, e)) {
+        if (!strcmp(e->key, "auto"))
+            json_boolean(e->key, *e->value == '1');
+        else if (!strcmp(e->key, "max_buffer_size"))
+            json_integer(e->key, strtoll(e->value, NULL, 10));
+        else
+            json_string(e->key, e->value);
     }
+    json_close('}');
+}
+
+/** An entry without a spelling stands for a back end that has no device. */
+static void print_json(AVDictionary *const *list, int count)
+{
+    json_open(NULL, '{');
+    json_open("devices", '[');
+    for (int i = 0; i < count; i++)
+        if (value_of(list[i], "spelling"))
+            print_json_entry(list[i]);
     json_close(']');
+    json_open("missing", '[');
+    for (int i = 0; i < count; i++)
+        if (!value_of(list[i], "spelling"))
+            print_json_entry(list[i]);
+    json_close(']');
+    json_close('}');
 }
 
 enum Status command_devices(const Options *options)
 {
     AVDictionary **list;
     const int count = av_gpu_list_devices(&list, NULL);
-    int usable      = 0;
+    int any_usable  = 0;
 
     if (count < 0)
         return complain(STATUS_FAILED, "Cannot list the devices: %s.", av_err2str(count));
     for (int i = 0; i < count; i++) {
-        usable += !value_of(list[i], "problem");
+        if (!value_of(list[i], "problem"))
+            any_usable = 1;
         if (!options->json)
             print_text(list[i]);
     }
-    if (options->json) {
-        json_open(NULL, '{');
-        print_json("devices", list, 1);
-        print_json("missing", list, 0);
-        json_close('}');
-    }
+    if (options->json)
+        print_json(list, count);
     av_gpu_free_device_list(&list);
-    return usable ? STATUS_OK : complain(STATUS_NO_DEVICE, "There is no usable device.");
+    if (!any_usable)
+        return complain(STATUS_NO_DEVICE, "There is no usable device.");
+    return STATUS_OK;
 }

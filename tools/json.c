@@ -4,14 +4,17 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 #include "json.h"
 
-static int depth, has_members;
+static int depth;       ///< of the open objects and arrays
+static int has_members; ///< whether the innermost of them has any so far
 
 static void quote(const char *text)
 {
-    const uint8_t *next = (const uint8_t *)text, *end = next + strlen(text);
+    const uint8_t *next = (const uint8_t *)text;
+    const uint8_t *end  = next + strlen(text);
 
     putchar('"');
     while (next < end) {
@@ -53,10 +56,13 @@ void json_open(const char *key, char bracket)
 
 void json_close(char bracket)
 {
+    av_assert0(depth > 0);
     depth--;
     if (has_members)
         printf("\n%*s", 2 * depth, "");
-    printf("%c%s", bracket, depth ? "" : "\n");
+    putchar(bracket);
+    if (!depth)
+        putchar('\n');
     has_members = 1;
 }
 

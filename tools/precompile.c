@@ -14,32 +14,68 @@ typedef struct Totals {
     int64_t compiled, cached;
 } Totals;
 
+/** Start building every variant of the kernels. @param total receives their number */
+static int request_programs(AVGPUContext *gpu, const AVGPUKernel *const *kernels, int *total)
+{
+    *total = 0;
+    for (int i = 0; kernels[i]; i++) {
+        for (int variant = 0; variant < kernels[i]->nb_variants; variant++) {
+            AVGPUProgram *program;
+            const int ret = av_gpu_program_get(gpu, kernels[i]->name, variant, &program);
+
+            if (ret < 0)
+                return ret;
+        }
+        *total += kernels[i]->nb_variants;
+    }
+    return 0;
+}
+
+static int wait_for_programs(AVGPUContext *gpu, const AVGPUKernel *const *kernels, int total,
+                             int show_progress)
+{
+    int done = 0;
+
+    for (int i = 0; kernels[i]; i++) {
+        for (int variant = 0; variant < kernels[i]->nb_variants; variant++) {
+            AVGPUProgram *program;
+            int ret = av_gpu_program_get(gpu, kernels[i]->name, variant, &program);
+
+            if (ret < 0)
+                return ret;
+            ret = av_gpu_program_wait(program);
+            if (ret < 0)
+                return ret;
+            done++;
+            if (show_progress)
+                fprintf(stderr, "[%2d/%d] %s, variant %d\n", done, total, kernels[i]->name,
+                        variant);
+        }
+    }
+    return 0;
+}
+
 /** Ask for all programs first, so that they are built in parallel, and then wait for each. */
 static int build_all(AVGPUContext *gpu, int show_progress)
 {
     const AVGPUKernel *const *kernels = avfilter_gpu_kernels();
-    int total = 0, done = 0, ret = av_gpu_register(gpu, kernels);
+    int total, ret;
 
-    for (int wait = 0; wait < 2 && ret >= 0; wait++) {
-        for (const AVGPUKernel *const *k = kernels; *k; k++) {
-            for (int variant = 0; variant < (*k)->nb_variants; variant++) {
-                AVGPUProgram *program;
-
-                if ((ret = av_gpu_program_get(gpu, (*k)->name, variant, &program)) < 0 ||
-                    (wait && (ret = av_gpu_program_wait(program)) < 0))
-                    return ret;
-                total += !wait;
-                if (wait && show_progress)
-                    fprintf(stderr, "[%2d/%d] %s, variant %d\n", ++done, total, (*k)->name,
-                            variant);
-            }
-        }
-    }
-    return ret < 0 ? ret : av_gpu_compile_all(gpu); /* adds the few that move data */
+    ret = av_gpu_register(gpu, kernels);
+    if (ret < 0)
+        return ret;
+    ret = request_programs(gpu, kernels, &total);
+    if (ret < 0)
+        return ret;
+    ret = wait_for_programs(gpu, kernels, total, show_progress);
+    if (ret < 0)
+        return ret;
+    /* This adds the few programs with which the context itself moves data. */
+    return av_gpu_compile_all(gpu);
 }
 
-static enum Status pass(Totals *totals, const char *spelling, const Options *options,
-                        int show_progress)
+static enum Status build_in_new_context(Totals *totals, const char *spelling,
+                                        const Options *options, int show_progress)
 {
     AVGPUContext *gpu;
     const enum Status status = open_device(&gpu, spelling, options);
@@ -60,12 +96,16 @@ static enum Status pass(Totals *totals, const char *spelling, const Options *opt
 
 static enum Status precompile(Totals *totals, const char *spelling, const Options *options)
 {
-    enum Status status = pass(totals, spelling, options, !options->json);
-    Totals again       = { 0 };
+    Totals again = { 0 };
+    enum Status status;
 
-    /* To a context a fault in the cache is only a miss, so see what the next one finds. */
-    if (status != STATUS_OK || !totals->compiled ||
-        (status = pass(&again, spelling, options, 0)) != STATUS_OK || !again.compiled)
+    status = build_in_new_context(totals, spelling, options, !options->json);
+    if (status != STATUS_OK || !totals->compiled)
+        return status;
+
+    /* Check with a second context that all was stored, because a failed store is not an error. */
+    status = build_in_new_context(&again, spelling, options, 0);
+    if (status != STATUS_OK || !again.compiled)
         return status;
     return complain(STATUS_FAILED,
                     "%" PRId64 " programs could not be stored in %s; is it a writable folder? "
