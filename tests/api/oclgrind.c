@@ -28,6 +28,7 @@ static const Trial trials[] = {
     { "bwdif_gpu", "gray yuv420p16", "128x10 129x9 6x8" },
     { "w3fdif_gpu", "gray yuv420p16", "128x6 129x9 1x3" },
     { "w3fdif_gpu=simple:frame", "yuv420p", "128x6 1x3" },
+    { "idet_gpu", "gray yuv420p16", "128x6 129x33 1x1" },
 
     { "convolution_gpu=1|2|1|2|4|2|1|2|1:" ONES_49 ":" ONES_49 ":2mode=row", PLANAR, SIZES " 1x1" },
     { "convolution_gpu=" ONES_49 ":0mode=row", "gray16", "128x2 131x1" },
@@ -38,7 +39,8 @@ static const Trial trials[] = {
     { "unsharp_gpu=23:3:1:3:5:-1", "yuv444p yuv420p16", "128x6 129x17 1x8" },
     { "unsharp_gpu=3:23:1", "yuv420p", "5x45" },
     { "avgblur_gpu=3:13:2", PLANAR, SIZES " 1x1" },
-    { "avgblur_gpu=70", "gray", "64x67" },
+    { "avgblur_gpu=70", "gray", "64x67 4x131" },
+    { "avgblur_gpu=130:15:1", "gray gray16", "320x5 261x1" },
     { "gblur_gpu=2:2:5", "gray yuv420p16 grayf32", "128x4 131x5 3x131 1x1" },
 
     { "hflip_gpu", "yuv420p rgb24", "128x2 43x17 1x1" },
@@ -84,15 +86,14 @@ static const char *program_name(const AVGPUKernel *kernel, int variant)
 
 /* The linker sends the filters' calls here. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
-__typeof__(av_gpu_run) __real_av_gpu_run, __wrap_av_gpu_run;
+__typeof__(av_gpu_dispatch) __real_av_gpu_dispatch, __wrap_av_gpu_dispatch;
 
-int __wrap_av_gpu_run(AVGPUProgram *program, AVBufferRef *const *inputs, int nb_inputs,
-                      AVBufferRef *const *outputs, int nb_outputs, const void *params,
-                      size_t params_size, int groups_x, int groups_y)
+int __wrap_av_gpu_dispatch(AVGPUProgram *program, const AVGPUBinding *bindings, int nb_bindings,
+                           const void *params, size_t params_size, int groups_x, int groups_y)
 {
     CHECK(av_dict_set(&programs_run, program_name(program->kernel, program->variant), "", 0) >= 0);
-    return __real_av_gpu_run(program, inputs, nb_inputs, outputs, nb_outputs, params, params_size,
-                             groups_x, groups_y);
+    return __real_av_gpu_dispatch(program, bindings, nb_bindings, params, params_size, groups_x,
+                                  groups_y);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
@@ -200,6 +201,27 @@ static void test_kernels(void)
     av_gpu_unref(&gpu);
 }
 
+/** Blur a long row and a long column, for Oclgrind to count the instructions. */
+static void blur_lines(int radius)
+{
+    char across[32], down[32];
+
+    snprintf(across, sizeof(across), "avgblur_gpu=%d:1:1", radius);
+    snprintf(down, sizeof(down), "avgblur_gpu=1:1:%d", radius);
+    try_all(&(Trial){ across, "gray", "2048x4" });
+    try_all(&(Trial){ down, "gray", "64x2048" });
+}
+
+static void test_radius_100(void)
+{
+    blur_lines(100);
+}
+
+static void test_radius_1000(void)
+{
+    blur_lines(1000);
+}
+
 /** Write one word too many, and read a neighbour's word without a barrier. */
 static void test_faulty(void)
 {
@@ -233,7 +255,12 @@ static void test_faulty(void)
 
 int main(int argc, char **argv)
 {
-    static const Test tests[] = { { "kernels", test_kernels }, { "faulty", test_faulty } };
+    static const Test tests[] = {
+        { "kernels", test_kernels },
+        { "faulty", test_faulty },
+        { "radius-100", test_radius_100 },
+        { "radius-1000", test_radius_1000 },
+    };
 
     av_log_set_level(AV_LOG_ERROR);
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);

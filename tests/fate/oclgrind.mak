@@ -4,7 +4,7 @@
 GPU_OCLGRIND_WRAP = -Wl,--wrap=av_gpu_buffer_alloc,--wrap=av_gpu_program_get,--wrap=av_gpu_frame_upload
 
 $(GPU_API)/oclgrind: $(GPU_API)/oclgrind_wrappers.o
-$(GPU_API)/oclgrind: GPU_LOADER = $(GPU_OCLGRIND_WRAP),--wrap=av_gpu_run
+$(GPU_API)/oclgrind: GPU_LOADER = $(GPU_OCLGRIND_WRAP),--wrap=av_gpu_dispatch
 
 $(GPU_API)/oclgrind_differential: $(filter $(GPU_API)/cases%,$(GPU_OBJECTS)) $(FF_STATIC_DEP_LIBS) \
         $(patsubst %,$(GPU_API)/%.o,differential colour_reference harness pictures oclgrind_wrappers)
