@@ -12,7 +12,7 @@ enum GPUTrait {
     GPU_PASSES_FRAMES = 1 << 0,
     /** What it does depends on when frames pass it or other filters, so none may be held back. */
     GPU_DEPENDS_ON_TIMING = 1 << 1,
-    /** Draws again on a frame that it has sent. */
+    /** Draws again on a frame that it has sent, or on its input although others share that. */
     GPU_REUSES_FRAMES = 1 << 2,
     /** Can change the size of its output link while frames flow. */
     GPU_RESIZES_LINK = 1 << 3,
