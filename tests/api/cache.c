@@ -308,12 +308,33 @@ static void test_trust(void)
     CHECK(!seteuid(getuid()) && !chmod("new/cache", 0700));
 }
 
+/** The XDG specification says to ignore a relative path. */
+static void test_xdg(void)
+{
+    static const char *const cases[][2] = {
+        { "/xdg", "/xdg/avgpu" },
+        { "~/.cache", "/home/user/.cache/avgpu" },
+        { "cache", "/home/user/.cache/avgpu" },
+        { "", "/home/user/.cache/avgpu" },
+    };
+
+    CHECK(!unsetenv("AVGPU_CACHE_DIR") && !setenv("HOME", "/home/user", 1));
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(cases); i++) {
+        char *dir;
+
+        CHECK(!setenv("XDG_CACHE_HOME", cases[i][0], 1));
+        dir = av_gpu_cache_dir();
+        CHECK(dir && !strcmp(dir, cases[i][1]));
+        av_free(dir);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "damage", test_damage }, { "foreign", test_foreign }, { "disk", test_disk },
         { "killed", test_killed }, { "crowd", test_crowd },     { "cap", test_cap },
-        { "trust", test_trust },
+        { "trust", test_trust },   { "xdg", test_xdg },
     };
 
     unsetenv("AVGPU_CACHE_SIZE");

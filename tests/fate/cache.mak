@@ -4,6 +4,6 @@
 $(GPU_API)/cache: $(GPU_API)/cache_fixture.o
 $(GPU_API)/cache: GPU_LOADER = -Wl,--wrap=read,--wrap=write,--wrap=geteuid
 
-$(foreach T, damage foreign disk killed crowd cap trust, \
+$(foreach T, damage foreign disk killed crowd cap trust xdg, \
     $(eval $(call GPU_TEST,cache-$T,none,$(call GPU_FROM,cache,api $T))))
 $(foreach T, cold-crowd recovery unusable, $(eval GPU_SELF.cache-$T = $(call GPU_FROM,cache,$T)))
