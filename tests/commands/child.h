@@ -8,7 +8,10 @@
 #define CHILD_LOG "log"
 
 /** Results of child_run() other than an exit status. Death by signal N gives CHILD_SIGNAL + N. */
-enum { CHILD_TIMEOUT = 256, CHILD_SIGNAL };
+enum {
+    CHILD_TIMEOUT = 256,
+    CHILD_SIGNAL
+};
 
 /**
  * Run a program in the current folder, with all that it prints going to CHILD_LOG.

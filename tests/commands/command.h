@@ -13,7 +13,10 @@
 #define IMPLIED_FLAGS "~"
 #define EXACT_FLAGS   "+accurate_rnd+bitexact"
 
-typedef enum Form { FORM_CPU, FORM_TWINS } Form;
+typedef enum Form {
+    FORM_CPU,
+    FORM_TWINS
+} Form;
 
 /** The arguments of one run of ffmpeg, while they are being chosen. */
 typedef struct Command {

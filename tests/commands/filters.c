@@ -129,7 +129,7 @@ static const Neighbour usages[] = {
 
     { "adrawgraph",     TONE "astats=metadata=1,adrawgraph=lavfi.astats.1.DC_offset:s=48x32", 0, 1 },
     { "aphasemeter",    TONE "aphasemeter=s=48x32[sound][picture];[sound]anullsink;[picture]null", 0, 1 },
-    { "ebur128",        "sine=r=48000:d=0.4,ebur128=video=1[picture][sound];[sound]anullsink;[picture]crop=48:32:40:440", 0, 1 },
+    { "ebur128",        "sine=r=48000:d=0.4,ebur128=video=1[picture][sound];[sound]showwaves=s=48x32[waves];[picture]crop=48:32:40:440[part];[part][waves]overlay", 0, 1 },
     { "showcqt",        TONE "showcqt=s=48x32:axis=0:endfreq=3000:tc=0.02", 0, 1 },
     { "showspectrumpic", TONE "showspectrumpic=s=48x32:legend=0", 0, 1 },
     { "showvolume",     TONE "showvolume=w=80:h=16:b=0", 0, 1 },
@@ -143,7 +143,7 @@ static int nb_names, nb_neighbours;
 /** Whether a filter is a twin, or one of FFmpeg's own on hardware frames. */
 static int needs_device(const char *name)
 {
-    static const char *const suffixes[] = { "_gpu", "_vulkan", "_opencl", "_cuda", "_vaapi",
+    static const char *const suffixes[] = { "_gpu", "_vulkan", "_opencl", "_cuda",     "_vaapi",
                                             "_npp", "_qsv",    "_amf",    "libplacebo" };
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(suffixes); i++) {
@@ -194,7 +194,8 @@ void filters_load(const char *ffmpeg)
 
     CHECK(child_run(ffmpeg, "-v error -filters", 60) == 0);
     listing = child_read(CHILD_LOG);
-    for (char *line = av_strtok(listing, "\n", &lines); line; line = av_strtok(NULL, "\n", &lines)) {
+    for (char *line = av_strtok(listing, "\n", &lines); line;
+         line       = av_strtok(NULL, "\n", &lines)) {
         char *words;
         const char *flags = av_strtok(line, " ", &words);
         const char *name  = av_strtok(NULL, " ", &words);

@@ -77,17 +77,16 @@ static void compare_devices(const Settings *s, const Command *c, unsigned seed, 
     char how[1024];
 
     for (int i = 0; i < s->nb_devices; i++) {
-        int differs, crashed;
+        int differs;
         Result got;
 
         result_get(&got, s->ffmpeg, c, s->devices[i]);
         differs = result_differs(c, want, &got, how, sizeof(how));
-        crashed = got.status >= CHILD_TIMEOUT;
         used_devices &= got.device_worked;
         result_free(&got);
         if (!differs)
             continue;
-        if (!mismatched && !crashed && !is_repeatable(s, c, want)) {
+        if (!mismatched && !is_repeatable(s, c, want)) {
             report_no_reference(s, c, seed, "disagrees with itself", tally);
             return;
         }

@@ -150,6 +150,9 @@ void result_get(Result *result, const char *ffmpeg, const Command *c, const char
     for (int i = 0; i < MAX_OUTPUTS; i++) {
         snprintf(path, sizeof(path), OUTPUT_FILE, i);
         result->parts[i] = take_file(path);
+        /* After a failure, an output that no frame has reached gets a makeshift header. */
+        if (result->status != 0 && !strstr(result->parts[i], "\n0, "))
+            result->parts[i][0] = 0;
     }
     log                            = child_read(CHILD_LOG);
     result->parts[PART_PROPERTIES] = frame_properties(log);

@@ -8,10 +8,15 @@
 #define OUTPUT_FILE   "out%d.crc"
 #define METADATA_FILE "metadata.txt"
 
-/** Filters that report the properties of frames. Their log tells no two apart, so a command has one. */
+/** Filters that report the properties of frames. Their log tells no two apart, so a command has
+ * one. */
 #define PROBE "showinfo=checksum=0,metadata=print:file=" METADATA_FILE
 
-enum { PART_PROPERTIES = MAX_OUTPUTS, PART_METADATA, NB_PARTS };
+enum {
+    PART_PROPERTIES = MAX_OUTPUTS,
+    PART_METADATA,
+    NB_PARTS
+};
 
 /** All that one run of ffmpeg is judged by. */
 typedef struct Result {

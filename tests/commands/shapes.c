@@ -46,10 +46,18 @@ static void add_output(Command *c)
     if (command_one_in(c, 8))
         command_add(c, " -ss 0.15");
     if (command_one_in(c, 3))
-        command_add(c, " {-fps_mode cfr|-fps_mode vfr|-fps_mode passthrough|-fps_mode cfr -r 40|-r 12}");
+        command_add(
+            c, " {-fps_mode cfr|-fps_mode vfr|-fps_mode passthrough|-fps_mode cfr -r 40|-r 12}");
     if (command_one_in(c, 8))
-        command_add(c, " {-pix_fmt yuv444p|-s 40x24|-c:v ffv1|-c:v mpeg4 -bf 2 -enc_time_base 1/600}");
+        command_add(c,
+                    " {-pix_fmt yuv444p|-s 40x24|-c:v ffv1|-c:v mpeg4 -bf 2 -enc_time_base 1/600}");
     add_output_file(c);
+}
+
+static void add_mapped_output(Command *c)
+{
+    command_add(c, "[v] -map [v]");
+    add_output(c);
 }
 
 static void add_last_chain(Command *c)
@@ -138,8 +146,8 @@ static void split_to_outputs(Command *c)
 
 static void graphs_in_series(Command *c)
 {
-    const int count       = 2 + command_one_in(c, 3);
-    const int with_twins  = command_below(c, count);
+    const int count      = 2 + command_one_in(c, 3);
+    const int with_twins = command_below(c, count);
 
     add_input(c, 0, INPUT_CHANGING);
     for (int i = 0; i < count; i++) {
@@ -181,15 +189,13 @@ static void add_join(Command *c, const char *first, const char *second)
         command_add(c, "[j0][j1]overlay{_gpu|_gpu|_gpu|}={0|6|n}:{0|4}"
                        "{|||:shortest=1|:eof_action=pass|:repeatlast=0|:enable=gt(n\\,4)}");
     else
-        command_add(c, "[j0][j1]{hstack|vstack=shortest=1|blend=all_mode=average|concat|interleave}");
+        command_add(c,
+                    "[j0][j1]{hstack|vstack=shortest=1|blend=all_mode=average|concat|interleave}");
     command_add(c, "{||,fps=25}");
     if (command_one_in(c, 2)) {
         command_add(c, ",");
         chain_add(c);
     }
-    chain_add_probe(c);
-    command_add(c, "[v] -map [v]");
-    add_output(c);
 }
 
 static void split_and_join(Command *c)
@@ -203,6 +209,8 @@ static void split_and_join(Command *c)
     }
     command_add(c, "split[a][b];");
     add_join(c, "[a]", "[b]");
+    chain_add_probe(c);
+    add_mapped_output(c);
 }
 
 static void join_of_inputs(Command *c)
@@ -212,20 +220,21 @@ static void join_of_inputs(Command *c)
     add_input(c, 0, UNFIT_FOR_JOINS);
     command_add(c, GRAPH);
     add_join(c, "[0:v]", "[1:v]");
+    chain_add_probe(c);
+    add_mapped_output(c);
 }
 
-static void join_of_graphs(Command *c)
+/* Only one graph feeds another: ffmpeg itself can hang if two feed the same one. */
+static void join_feeding_graph(Command *c)
 {
     c->has_join = 1;
     for (int i = 0; i < 2; i++)
         inputs_add(c, 0, UNFIT_FOR_JOINS);
-    for (int i = 0; i < 2; i++) {
-        command_add(c, GRAPH "[%d:v]", i);
-        chain_add_twins(c);
-        command_add(c, "[g%d]", i);
-    }
     command_add(c, GRAPH);
-    add_join(c, "[g0]", "[g1]");
+    add_join(c, "[0:v]", "[1:v]");
+    command_add(c, "[joined]" GRAPH "[joined]");
+    add_last_chain(c);
+    add_mapped_output(c);
 }
 
 static void damaged_input(Command *c)
@@ -237,10 +246,11 @@ static void damaged_input(Command *c)
     add_output(c);
 }
 
-/** A command that fails in its graph, its encoder or its muxer, with twins at work or about to be. */
+/** A command that fails in its graph, its encoder or its muxer, with twins at work or about to be.
+ */
 static void failure(Command *c)
 {
-    inputs_add(c, 0, INPUT_SHORT);
+    inputs_add(c, 0, INPUT_SHORT | INPUT_DAMAGED);
     command_add(c, " -an -vf ");
     chain_add_twins(c);
     command_add(c, "{,crop=999:999|,crop_gpu=999:999|,pad_gpu=8:8|,nonesuch| -c:v h261|"
@@ -317,11 +327,11 @@ static void around(Command *c, const Neighbour *neighbour)
 }
 
 static void (*const shapes[])(Command *c) = {
-    simple_graph,     simple_graph,     limited_buffers,  with_audio,     with_audio,
-    shortest_input,   several_simple_graphs, split_to_outputs, split_to_outputs,
-    graphs_in_series, graphs_in_series, split_and_join,   split_and_join, join_of_inputs,
-    join_of_inputs,   join_of_graphs,   damaged_input,    failure,        changing_input,
-    varying_size,     commanded,
+    simple_graph,       simple_graph,          limited_buffers,  with_audio,       with_audio,
+    shortest_input,     several_simple_graphs, split_to_outputs, split_to_outputs, graphs_in_series,
+    graphs_in_series,   split_and_join,        split_and_join,   join_of_inputs,   join_of_inputs,
+    join_feeding_graph, damaged_input,         failure,          changing_input,   varying_size,
+    commanded,
 };
 
 void shapes_make_command(Command *c, unsigned seed)

@@ -133,6 +133,14 @@ commands_varying_size() {
     on_pattern "scale_gpu=w=96+2*mod(n\,5):h=64:eval=frame:$BITEXACT,hflip_gpu"
 }
 
+# av_frame_copy_props() drops a pan-and-scan rectangle between frames of different sizes, but the
+# original of crop passes its input on.
+commands_side_data() {
+    ./ffmpeg -nostdin -v error -f lavfi -i $pattern_source -c:v mpeg2video "$scratch/in.ts" || return
+    like_originals -i "$scratch/in.ts" -vf crop_gpu=48:32,showinfo
+    same_in_logs AVPanScan
+}
+
 commands_select() {
     on_pattern 'hflip_gpu,select=gte(n\,0),vflip_gpu'
     expect "$log" ' uploads=50 downloads=50 '
@@ -188,21 +196,25 @@ commands_hardware_to_encoder() {
     expect "$log" "$AVGPU_DEVICE/adopted .* runs=[1-9]"
 }
 
-# Vulkan forbids subsampled images of odd size, although some drivers give the right bytes.
+# Vulkan forbids subsampled images of odd size. A driver without such images hides that from the
+# bytes and from the validation layer, so the sizes in ffmpeg's report on its graph are checked too.
 commands_odd_surfaces() {
     need_hardware
     export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     with VK_LOADER_DEBUG=layer must_filter 64x48 hflip_gpu >/dev/null || return
     grep -q -i 'insert.* layer.*VK_LAYER_KHRONOS_validation' "$log" || skip "no validation layer"
+    set -- -print_graphs_format flat -print_graphs_file "$scratch/graph"
+    [ "$host_major" -ge 8 ] || set --
     for format in nv12 yuv420p; do
         for size in 53:32 54:31; do
             scale="scale_gpu=$size:$BITEXACT"
             run_originals -f lavfi -i testsrc2=s=96x64:d=0.12,format=$format -vf "$scale"
             # shellcheck disable=SC2086
-            run_command got $hardware -f lavfi -i testsrc2=s=96x64:d=0.12,format=$format \
+            run_command got $hardware "$@" -f lavfi -i testsrc2=s=96x64:d=0.12,format=$format \
                 -vf "hwupload,$scale,hwdownload,format=$format" >"$scratch/said"
             same_text "$scratch/want" "$scratch/got" "$scale on $format"
             ! grep -E 'VUID-VkImageCreateInfo-format-0471[23]' "$scratch/said" "$log" >&2 || return
+            [ "$host_major" -lt 8 ] || expect "$scratch/graph" 'context\.width=54$' 'context\.height=32$'
         done
     done
 }
