@@ -15,6 +15,10 @@
 #define SOURCE "s=48x32:r=25"
 #define ENDS   ",trim=end_frame=20"
 #define TONE   "aevalsrc=sin(900*t*(1+t))|sin(2000*t):s=8000:d=0.8,"
+/* ffmpeg fails an assertion if a graph without inputs has an anullsink. */
+#define SHOW_SOUND "[sound]showwaves=s=48x32[waves];[picture][waves]overlay"
+/* Above 8 bits, these filters use memory that they have not written. */
+#define ONLY_8_BITS YUV
 /* The geometry twins lack palette formats. */
 #define NO_PALETTE ",format=bgra"
 
@@ -40,7 +44,7 @@ static const Neighbour usages[] = {
     { "addroi",         "addroi=4:4:16:8", 1, 1 },
     { "alphaextract",   "format=yuva420p,alphaextract", 1, 1 },
     { "bench",          "bench=start,bench=stop", 1, 1 },
-    { "bm3d",           "bm3d=sigma=9:range=2:bstep=8", 1, 1 },
+    { "bm3d",           ONLY_8_BITS "bm3d=sigma=9:range=2:bstep=8", 1, 1 },
     { "ciescope",       "trim=end_frame=4,ciescope=size=256", 1, 1 },
     { "codecview",      "codecview=mv=pf:qp=1", 1, 1 },
     { "colormap",       "colormap=patch_size=4x4:nb_patches=4", 3, 1 },
@@ -69,6 +73,7 @@ static const Neighbour usages[] = {
     { "guided",         "guided", 1, 1 },
     { "haldclut",       "null[picture];haldclutsrc=2:d=0.2[table];[picture][table]haldclut", 1, 1 },
     { "histogram",      YUV "histogram=level_height=50:scale_height=6:components=1", 1, 1 },
+    { "hysteresis",     ONLY_8_BITS "split[base][other];[other]hflip_gpu[flipped];[base][flipped]hysteresis", 1, 1 },
     { "limitdiff",      "limitdiff", 2, 1 },
     { "loop",           "loop=2:5:3", 1, 1 },
     { "mergeplanes",    "format=yuv444p,mergeplanes=0x000201:yuv444p", 1, 1 },
@@ -98,6 +103,7 @@ static const Neighbour usages[] = {
     { "sidedata",       "sidedata=delete", 1, 1 },
     { "signature",      "signature", 1, 1 },
     { "split",          "split", 1, 2 },
+    { "spp",            "spp=qp=4", 1, 1 },
     { "streamselect",   "streamselect=map=1", 2, 1 },
     { "thistogram",     YUV "thistogram=w=32:components=1:slide={frame|replace|scroll}", 1, 1 },
     { "thumbnail",      "thumbnail=4", 1, 1 },
@@ -115,7 +121,7 @@ static const Neighbour usages[] = {
     { "xstack",         "xstack=layout=0_0|w0_{0|h0}", 2, 1 },
     { "zoompan",        "zoompan=z=1.3:d=2:s=48x32", 1, 1 },
 
-    { "avsynctest",     "avsynctest=s=96x64:d=0.7[sound][picture];[sound]anullsink;[picture]null", 0, 1 },
+    { "avsynctest",     "avsynctest=s=96x64:d=0.7[sound][picture];" SHOW_SOUND, 0, 1 },
     { "cellauto",       "cellauto=" SOURCE ":seed=1" ENDS ",format=gray", 0, 1 },
     { "colorchart",     "colorchart=patch_size=8x8" ENDS, 0, 1 },
     { "gradients",      "gradients=" SOURCE ":seed=1:c0=red:c1=blue" ENDS, 0, 1 },
@@ -128,8 +134,8 @@ static const Neighbour usages[] = {
     { "sierpinski",     "sierpinski=" SOURCE ":seed=1" ENDS, 0, 1 },
 
     { "adrawgraph",     TONE "astats=metadata=1,adrawgraph=lavfi.astats.1.DC_offset:s=48x32", 0, 1 },
-    { "aphasemeter",    TONE "aphasemeter=s=48x32[sound][picture];[sound]anullsink;[picture]null", 0, 1 },
-    { "ebur128",        "sine=r=48000:d=0.4,ebur128=video=1[picture][sound];[sound]showwaves=s=48x32[waves];[picture]crop=48:32:40:440[part];[part][waves]overlay", 0, 1 },
+    { "aphasemeter",    TONE "aphasemeter=s=48x32[sound][picture];" SHOW_SOUND, 0, 1 },
+    { "ebur128",        "sine=r=48000:d=0.4,ebur128=video=1[large][sound];[large]crop=48:32:40:440[picture];" SHOW_SOUND, 0, 1 },
     { "showcqt",        TONE "showcqt=s=48x32:axis=0:endfreq=3000:tc=0.02", 0, 1 },
     { "showspectrumpic", TONE "showspectrumpic=s=48x32:legend=0", 0, 1 },
     { "showvolume",     TONE "showvolume=w=80:h=16:b=0", 0, 1 },

@@ -264,8 +264,12 @@ static void changing_input(Command *c)
     inputs_add(c, INPUT_CHANGING, 0);
     command_add(c, " -vf ");
     add_last_chain(c);
-    command_add(c, " {|-noautoscale}");
-    add_output(c);
+    if (command_one_in(c, 3)) {
+        command_add(c, " -noautoscale");
+        add_output_file(c);
+    } else {
+        add_output(c);
+    }
 }
 
 static void varying_size(Command *c)
