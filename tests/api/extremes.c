@@ -77,6 +77,8 @@ static const struct {
     { "lanczos",         "param0 must be above 0 and at most 25" },
     { "gauss",           "param0 must be at least 0" },
     { "gauss",           "The scaling weights vanish" },
+    /* The original's conversion to int is undefined, and only here does it go on with the result. */
+    { "force_divisible_by=256", "' gives " },
     /* FFmpeg crashes when it logs this for a filter without a class. */
     { "hflip_gpu and then enable=", "Error when evaluating the expression" },
 };

@@ -20,6 +20,9 @@ typedef struct Job {
     const char *reference; ///< if that is not the same with the originals
     int width, height, nb_inputs;
     AVBufferRef *device;
+    /** It calls FFmpeg's code for deinterlacers. Without memory, that drops side data in silence,
+     * and gives AVERROR(EINVAL) if it has no room for captions. */
+    int deinterlaces;
 
     AVFrame *inputs[MAX_INPUTS];
     Graph want;
@@ -43,12 +46,13 @@ typedef struct Timing {
     "CreateShaderModule,CreatePipelineCache,CreateComputePipelines,CreateProgramWithBinary,"       \
     "BuildProgram,CreateKernel,GetKernelWorkGroupInfo"
 
-static atomic_int errors_logged;
+static atomic_int errors_logged, captions_failed;
 static Timing timing; ///< of the last job
 
 static void count_errors(void *object, int level, const char *format, va_list arguments)
 {
     errors_logged += level <= AV_LOG_ERROR;
+    captions_failed |= strstr(format, "CC FIFO") != NULL;
     if (faults.kind == FAULT_NONE && level <= AV_LOG_ERROR)
         av_log_default_callback(object, level, format, arguments);
 }
@@ -60,6 +64,8 @@ static void prepare(Job *job)
 
         job->inputs[i]      = make_frame(AV_PIX_FMT_YUV420P, job->width, job->height, NOISE, i);
         job->inputs[i]->pts = i;
+        if (job->deinterlaces)
+            continue;
         side_data = av_frame_new_side_data(job->inputs[i], AV_FRAME_DATA_SEI_UNREGISTERED, 16);
         CHECK(side_data);
         memset(side_data->data, i, side_data->size);
@@ -149,6 +155,7 @@ static int run(const Job *job, enum Fault kind, int countdown)
     alarm(HANG_SECONDS);
     timing           = (Timing){ 0 };
     errors_logged    = 0;
+    captions_failed  = 0;
     faults.struck    = 0;
     faults.countdown = countdown;
     faults.kind      = kind;
@@ -195,8 +202,10 @@ static const char *judge_success(enum Fault kind)
 }
 
 /** @return NULL if the job has failed in the right way, else what is wrong */
-static const char *judge_failure(enum Fault kind, int error)
+static const char *judge_failure(const Job *job, enum Fault kind, int error)
 {
+    if (job->deinterlaces && captions_failed && error == AVERROR(EINVAL))
+        return NULL;
     /* By FFmpeg's custom, AVERROR(ENOMEM) needs no message. */
     if (kind == FAULT_HOST || kind == FAULT_FULL)
         return error == AVERROR(ENOMEM) ? NULL : "the error does not name the lack of memory";
@@ -230,7 +239,7 @@ static void sweep(Job *job, enum Fault kind, int kept)
             CHECK(ret >= 0 && !errors_logged);
             break;
         }
-        problem = ret < 0 ? judge_failure(kind, ret) : judge_success(kind);
+        problem = ret < 0 ? judge_failure(job, kind, ret) : judge_success(kind);
         if (problem)
             fprintf(stderr, "Call %d, %s (%s): %s\n", count, faults.victim, av_err2str(ret),
                     problem);
@@ -274,16 +283,25 @@ static void test_host_full(void)
 
 static void test_host_filters(void)
 {
-    static const char *const graphs[] = {
-        DOUBLER ",scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact,convolution_gpu=0m=0 1 0 1 "
-                "1 1 0 1 0",
-        "split[a][b];[a]crop_gpu=20:20,gblur_gpu,pad_gpu=32:32,scale_gpu=flags=accurate_rnd+"
-        "bitexact,"
-        "format=yuva420p[c];[b]avgblur_gpu[d];[d][c]overlay_gpu=4:4",
-    };
+    static const char chain[]    = "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact,"
+                                   "convolution_gpu=0m=0 1 0 1 1 1 0 1 0";
+    static const char branches[] = "split[a][b];[a]crop_gpu=20:20,gblur_gpu,pad_gpu=32:32,"
+                                   "scale_gpu=flags=accurate_rnd+bitexact,format=yuva420p[c];"
+                                   "[b]avgblur_gpu[d];[d][c]overlay_gpu=4:4";
+    const Job small              = { .width = 64, .height = 48, .nb_inputs = 2 };
+    Job job                      = small;
 
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(graphs); i++)
-        sweep(&(Job){ graphs[i], .width = 64, .height = 48, .nb_inputs = 2 }, FAULT_HOST, 1);
+    job.filters      = DOUBLER ",hflip_gpu";
+    job.deinterlaces = 1;
+    sweep(&job, FAULT_HOST, 1);
+
+    job         = small;
+    job.filters = chain;
+    sweep(&job, FAULT_HOST, 1);
+
+    job         = small;
+    job.filters = branches;
+    sweep(&job, FAULT_HOST, 1);
 }
 
 static void test_hardware(void)

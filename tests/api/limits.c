@@ -201,7 +201,7 @@ static void test_refusals(void)
     gpu->device->max_buffer_size = 1 << 20;
     check_refused("hflip_gpu", AV_PIX_FMT_GRAY8, 1024, 993);
     check_refused("gblur_gpu", AV_PIX_FMT_GRAY8, 1024, 257);
-    CHECK(graph_open(&g, "hflip_gpu", small) >= 0 && graph_push(&g, small) >= 0);
+    CHECK(graph_open(&g, "vflip_gpu", small) >= 0 && graph_push(&g, small) >= 0);
     *errors = '\0';
     CHECK(graph_push(&g, large) == AVERROR(ERANGE) && g.sinks->nb_frames == 1);
     check_said("over the limit of %zu on ", 1 << 20);
