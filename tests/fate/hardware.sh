@@ -138,8 +138,8 @@ hardware_to_software() {
     # Behind another hardware filter too, which is in the reference, as it is not exact everywhere.
     turned="format=yuv420p,hwupload,transpose_$AVGPU_DEVICE=clock"
     for ending in copy format=gray; do
-        must_filter_on_hardware 64x48 "$turned,hwdownload,format=yuv420p,hflip,vflip,$ending" >"$scratch/want"
-        must_filter_on_hardware 64x48 "$turned,hflip_gpu,vflip_gpu,$ending" >"$scratch/got"
+        must_filter_on_hardware 256x64 "$turned,hwdownload,format=yuv420p,hflip,vflip,$ending" >"$scratch/want"
+        must_filter_on_hardware 256x64 "$turned,hflip_gpu,vflip_gpu,$ending" >"$scratch/got"
         if transpose_is_repeatable; then
             must_equal "$scratch/got" "$scratch/want" "twins between $turned and $ending give other frames"
         fi
