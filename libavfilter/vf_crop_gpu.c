@@ -111,8 +111,9 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
             position = s->corner[axis];
         s->corner[axis] = snap(s, &s->e, axis, (int)rint(av_clipd(position, 0, room[axis])));
     }
-    return ff_gpu_place(ctx, in[0],
-                        &(GPUPlacement){ s->size[0], s->size[1], -s->corner[0], -s->corner[1], .is_in_place = 1 });
+    return ff_gpu_place(
+        ctx, in[0],
+        &(GPUPlacement){ s->size[0], s->size[1], -s->corner[0], -s->corner[1], .is_in_place = 1 });
 }
 
 static void uninit(AVFilterContext *ctx)

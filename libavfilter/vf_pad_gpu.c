@@ -11,7 +11,7 @@
 
 typedef struct PadGPU {
     int every_frame;
-    int is_in_place; ///< as in GPUPlacement
+    int is_in_place;                ///< as in GPUPlacement
     AVRational sample_aspect_ratio; ///< of the output
     GPULinkSize input;              ///< what placement was made for
     GPUPlacement placement;
@@ -173,7 +173,7 @@ static int config_output(AVFilterLink *outlink)
     PadGPU *s            = ff_gpu_priv(ctx);
 
     s->every_frame         = ff_gpu_option_int(ctx, "eval");
-    s->is_in_place = !original_copies(ctx->inputs[0]);
+    s->is_in_place         = !original_copies(ctx->inputs[0]);
     s->sample_aspect_ratio = ctx->inputs[0]->sample_aspect_ratio;
     return follow_input(ctx);
 }

@@ -8,6 +8,15 @@
 #define EXACT   "+accurate_rnd+bitexact"
 #define SHARPEN "0 -1 0 -1 5 -1 0 -1 0"
 #define BLUR    "1 4 6 4 1 4 16 24 16 4 6 24 36 24 6 4 16 24 16 4 1 4 6 4 1"
+/* Its sums pass 2^24, where turning them into floats has to round to the nearest. */
+#define BINOMIAL                                                                                   \
+    "1 6 15 20 15 6 1 "                                                                            \
+    "6 36 90 120 90 36 6 "                                                                         \
+    "15 90 225 300 225 90 15 "                                                                     \
+    "20 120 300 400 300 120 20 "                                                                   \
+    "15 90 225 300 225 90 15 "                                                                     \
+    "6 36 90 120 90 36 6 "                                                                         \
+    "1 6 15 20 15 6 1"
 #define OVERLAY(main, logo, format)                                                                \
     "split[a][b];[a]scale_gpu=flags=bicubic" EXACT ",format=" main "[main];"                       \
     "[b]scale_gpu=90:50:flags=bicubic" EXACT ",format=" logo "[logo];"                             \
@@ -17,15 +26,19 @@
 const Case cases[] = {
     { "avgblur-8",      AV_PIX_FMT_YUV420P,      0xAE13ECE8, "avgblur_gpu=3:sizeY=5" },
     { "avgblur-16",     AV_PIX_FMT_YUV444P16LE,  0x8FE7FB94, "avgblur_gpu=6" },
+    { "avgblur-wide",   AV_PIX_FMT_GRAY16LE,     0x816809B0, "avgblur_gpu=130:sizeY=40" },
     { "bwdif-8",        AV_PIX_FMT_YUV420P,      0xCABC0479, "bwdif_gpu" },
     { "bwdif-10",       AV_PIX_FMT_YUV422P10LE,  0xD77C166D, "bwdif_gpu" },
     { "convolution-8",  AV_PIX_FMT_YUV420P,      0xEF2042AF, "convolution_gpu=" SHARPEN ":" BLUR },
     { "convolution-16", AV_PIX_FMT_YUV444P16LE,  0xA621796A, "convolution_gpu=" BLUR ":" SHARPEN },
+    { "convolution-7x7", AV_PIX_FMT_GRAY16LE,    0x5C9B6440, "convolution_gpu=" BINOMIAL },
     { "edges-8",        AV_PIX_FMT_YUV420P,      0x7464E96A, "sobel_gpu=scale=0.3" },
     { "edges-12",       AV_PIX_FMT_YUV444P12LE,  0xB95D687C, "scharr_gpu" },
     { "gblur-8",        AV_PIX_FMT_YUV420P,      0x455647C5, "gblur_gpu=1.5:2" },
     { "gblur-16",       AV_PIX_FMT_YUV444P16LE,  0xD483F092, "gblur_gpu=3" },
     { "gblur-float",    AV_PIX_FMT_GRAYF32LE,    0xACA6FBA4, "gblur_gpu=2" },
+    { "idet-8",         AV_PIX_FMT_YUV420P,      0xC380D464, "idet_gpu=intl_thres=1:rep_thres=1" },
+    { "idet-16",        AV_PIX_FMT_YUV444P16LE,  0xB9992671, "idet_gpu=intl_thres=1:rep_thres=1" },
     { "layout",         AV_PIX_FMT_NV12,         0x4B175F8A, LAYOUT_GRAPH },
     { "overlay-8",      AV_PIX_FMT_YUVA420P,     0xE547A8C0, OVERLAY("yuv420p", "yuva420p", "yuv420") },
     { "overlay-10",     AV_PIX_FMT_YUVA420P10LE, 0x52A378E8, OVERLAY("yuv420p10le", "yuva420p10le", "yuv420p10") },

@@ -5,6 +5,7 @@
 #include "libavutil/mathematics.h"
 #include "libavutil/mem.h"
 #include "activation.h"
+#include "link.h"
 #include "traits.h"
 #include "twin.h"
 #include "walk.h"
@@ -147,6 +148,27 @@ static int request_frame(AVFilterLink *outlink)
     return ret;
 }
 
+static int original_filter_frame(AVFilterLink *inlink, AVFrame *frame)
+{
+    AVFilterContext *ctx = inlink->dst;
+    int ret;
+
+    ff_gpu_link_give_blank_frames(ctx->outputs[0], 1);
+    ret = ff_gpu_original_filter_frame(ctx, frame);
+    ff_gpu_link_give_blank_frames(ctx->outputs[0], 0);
+    return ret;
+}
+
+static int original_request_frame(AVFilterLink *outlink)
+{
+    int ret;
+
+    ff_gpu_link_give_blank_frames(outlink, 1);
+    ret = ff_gpu_original_request_frame(outlink->src);
+    ff_gpu_link_give_blank_frames(outlink, 0);
+    return ret;
+}
+
 /** The first frame becomes the caller's. The others stay framesync's. */
 static int get_synchronised_frames(FFFrameSync *sync, AVFrame **frames)
 {
@@ -259,6 +281,10 @@ int ff_gpu_twin_start(GPUTwin *twin)
         ret = take_over_framesync(twin);
     if (ret < 0)
         return ret;
+    if (twin->definition->flags & GPU_KEEPS_ACTIVATION) {
+        ctx->input_pads[0].filter_frame   = original_filter_frame;
+        ctx->output_pads[0].request_frame = original_request_frame;
+    }
     if (twin->definition->finish)
         ff_gpu_tasks_init(&twin->tasks, &twin->graph->queues, ctx->outputs[0], twin->gpu,
                           finish_task, twin);

@@ -4,9 +4,8 @@
 
 #include "frame_pool.h"
 
-static AVBufferRef *alloc_buffer(void *opaque, size_t size)
+static AVBufferRef *alloc_buffer(const GPUFramePool *pool, size_t size)
 {
-    const GPUFramePool *pool = opaque;
     AVBufferRef *buffer;
 
     if (ff_gpu_pinned_is_scarce(pool->memory, pool->gpu))
@@ -14,6 +13,31 @@ static AVBufferRef *alloc_buffer(void *opaque, size_t size)
     if (av_gpu_buffer_alloc(pool->gpu, AV_GPU_MEMORY_PINNED, size, &buffer) < 0)
         return av_buffer_allocz(size);
     memset(buffer->data, 0, size);
+    return buffer;
+}
+
+/**
+ * An AVBufferPool calls this under its lock, and allocating pinned memory may free frames of that
+ * very pool. So the buffer is allocated beforehand, once the pool has turned out to be empty.
+ */
+static AVBufferRef *take_new_buffer(void *opaque, size_t size)
+{
+    GPUFramePool *pool  = opaque;
+    AVBufferRef *buffer = pool->new_buffer;
+
+    pool->new_buffer = NULL;
+    return buffer;
+}
+
+static AVBufferRef *get_buffer(GPUFramePool *pool)
+{
+    AVBufferRef *buffer = av_buffer_pool_get(pool->buffers);
+
+    if (buffer)
+        return buffer;
+    pool->new_buffer = alloc_buffer(pool, ff_gpu_host_bytes(pool->shape));
+    buffer           = av_buffer_pool_get(pool->buffers);
+    av_buffer_unref(&pool->new_buffer);
     return buffer;
 }
 
@@ -26,11 +50,11 @@ AVFrame *ff_gpu_frame_pool_get(GPUFramePool *pool, GPUShape shape)
         if (size < 0)
             return NULL;
         pool->shape   = shape;
-        pool->buffers = av_buffer_pool_init2(size, pool, alloc_buffer, NULL);
+        pool->buffers = av_buffer_pool_init2(size, pool, take_new_buffer, NULL);
         if (!pool->buffers)
             return NULL;
     }
-    return ff_gpu_host_frame(shape, av_buffer_pool_get(pool->buffers));
+    return ff_gpu_host_frame(shape, get_buffer(pool));
 }
 
 void ff_gpu_frame_pool_uninit(GPUFramePool *pool)

@@ -14,7 +14,8 @@ typedef struct GPUFramePool {
     const GPUMemory *memory;
     AVGPUContext *gpu;
     AVBufferPool *buffers;
-    GPUShape shape; ///< of the frames that buffers fit
+    AVBufferRef *new_buffer; ///< on its way into buffers
+    GPUShape shape;          ///< of the frames that buffers fit
 } GPUFramePool;
 
 /** @return NULL on failure */

@@ -69,11 +69,9 @@ static const AVFilterContext *find_obstacle(const GPUTasks *tasks)
     const AVFilterContext *obstacle;
 
     for (unsigned i = 0; i < graph->nb_filters; i++)
-        if (ff_gpu_has_trait(graph->filters[i], GPU_DEPENDS_ON_TIMING))
+        if (ff_gpu_has_trait(graph->filters[i], GPU_DEPENDS_ON_TIMING | GPU_REUSES_FRAMES))
             return graph->filters[i];
-    obstacle = ff_gpu_find_trait(link->src, GPU_UPSTREAM, GPU_REUSES_FRAMES);
-    if (!obstacle)
-        obstacle = find_user_of_end_time(link);
+    obstacle = find_user_of_end_time(link);
     if (!obstacle)
         obstacle = find_reporter(tasks);
     return obstacle;

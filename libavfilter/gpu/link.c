@@ -25,6 +25,8 @@ typedef struct GPULink {
     AVFilterLink *link;
     GPUGraph *graph;
     int is_delivering; ///< whether ff_filter_frame() is being called from here
+    /** That of the next filter, while the link gives blank frames. */
+    AVFrame *(*get_buffer)(AVFilterLink *link, int w, int h);
 
     int wraps, is_reused;
     GPUFramePool pool;
@@ -111,12 +113,23 @@ AVGPUContext *ff_gpu_link_wraps_for(AVFilterLink *link)
     return l ? l->pool.gpu : NULL;
 }
 
+void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give)
+{
+    GPULink *l = state_of(link);
+
+    if (give == (link->dstpad->get_buffer.video == get_blank_frame))
+        return;
+    if (give) {
+        l->get_buffer                  = link->dstpad->get_buffer.video;
+        link->dstpad->get_buffer.video = get_blank_frame;
+    } else {
+        link->dstpad->get_buffer.video = l->get_buffer;
+    }
+}
+
 int ff_gpu_link_leaves_twin(AVFilterLink *link)
 {
-    if (!get_or_create(link))
-        return AVERROR(ENOMEM);
-    link->dstpad->get_buffer.video = get_blank_frame;
-    return 0;
+    return get_or_create(link) ? 0 : AVERROR(ENOMEM);
 }
 
 static int deliver(GPULink *l, AVFrame *frame)
@@ -162,23 +175,33 @@ static int keep_strides(GPULink *l, AVFrame *frame, int was_downloaded)
     return ret;
 }
 
+/** Have the next filter take the frames that wait for it, as far as it can. */
+static int run_consumer(AVFilterLink *link)
+{
+    const int gives_blank_frames = link->dstpad->get_buffer.video == get_blank_frame;
+    size_t queued                = SIZE_MAX;
+    int ret                      = 0;
+
+    ff_gpu_link_give_blank_frames(link, 0);
+    while (ret >= 0 && ff_inlink_queued_frames(link) && ff_inlink_queued_frames(link) < queued) {
+        queued = ff_inlink_queued_frames(link);
+        ret    = ff_filter_activate(link->dst);
+    }
+    ff_gpu_link_give_blank_frames(link, gives_blank_frames);
+    return ret;
+}
+
 /** Let the next filter see each held frame with the link's size of that frame's time. */
 static int follow_size(GPULink *l, GPULinkSize size)
 {
-    AVFilterLink *link = l->link;
-    size_t queued      = SIZE_MAX;
-    int ret            = 0;
+    int ret = 0;
 
     if (memcmp(&size, &l->delivered_size, sizeof(size)) != 0) {
-        ff_gpu_set_link_size(link, l->delivered_size);
-        while (ret >= 0 && ff_inlink_queued_frames(link) &&
-               ff_inlink_queued_frames(link) < queued) {
-            queued = ff_inlink_queued_frames(link);
-            ret    = ff_filter_activate(link->dst);
-        }
+        ff_gpu_set_link_size(l->link, l->delivered_size);
+        ret = run_consumer(l->link);
     }
     l->delivered_size = size;
-    ff_gpu_set_link_size(link, size);
+    ff_gpu_set_link_size(l->link, size);
     return ret;
 }
 

@@ -25,8 +25,14 @@ AVGPUContext *ff_gpu_link_wraps_for(AVFilterLink *link);
 /** Make a link turn handles into frames with pixels, through a queue of downloads from gpu. */
 int ff_gpu_link_unwraps(AVFilterLink *link, AVGPUContext *gpu);
 
-/** Make a twin's output link answer ff_get_video_buffer() with frames that have no pixels yet. */
+/** Note that a link is a twin's output. */
 int ff_gpu_link_leaves_twin(AVFilterLink *link);
+
+/**
+ * Begin or end a time in which the code of a twin's original asks its output link for frames, with
+ * ff_get_video_buffer(). It gets ones without pixels.
+ */
+void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give);
 
 /* The hooks in FFmpeg's avfilter.c. */
 

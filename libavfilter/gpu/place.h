@@ -13,7 +13,8 @@ typedef struct GPUPlacement {
     int flags;         ///< PLACE_*
     int cut_x, cut_y;  ///< columns and rows at the input's end that give way to the background
     int background[4]; ///< as in PlaceParams
-    /** Whether the original sends its input frame on. A new frame of another size loses pan-scan. */
+    /** Whether the original sends its input frame on. A new frame of another size loses pan-scan.
+     */
     int is_in_place;
 } GPUPlacement;
 

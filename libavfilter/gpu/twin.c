@@ -250,7 +250,8 @@ int ff_gpu_forward(AVFilterContext *ctx, const AVFrame *frame)
 
 int ff_gpu_render_into(AVFilterContext *ctx, AVFrame *const *in, int nb_in, AVFrame *out)
 {
-    const int ret = ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = nb_in, .out = &out, .nb_out = 1 });
+    const int ret =
+        ff_gpu_run(ctx, &(GPURun){ .in = in, .nb_in = nb_in, .out = &out, .nb_out = 1 });
 
     if (ret < 0) {
         av_frame_free(&out);

@@ -3,9 +3,9 @@
 
 #include "harness.h"
 
-#define SHARPEN "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"
-#define SCALE   "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact"
-#define CHAIN   DOUBLER "," SCALE "," SHARPEN
+#define SHARPEN     "convolution_gpu=0 -1 0 -1 5 -1 0 -1 0"
+#define SCALE       "scale_gpu=40:30:flags=lanczos+accurate_rnd+bitexact"
+#define CHAIN       DOUBLER "," SCALE "," SHARPEN
 #define BEFORE_JOIN "split[a][b];[a]" SHARPEN ",negate[c];[b][c]hstack"
 
 static Graph twin, original;
@@ -258,6 +258,41 @@ static void test_size_change(void)
         av_frame_free(&frames[i]);
 }
 
+/** The originals take the top left of a frame that is larger than their link says. */
+static void test_larger_frames(void)
+{
+    open_both("yadif_gpu=1,hflip_gpu," SHARPEN ",transpose_gpu=clock,w3fdif_gpu", 1);
+    push_some(3);
+    for (int i = 0; i < 3; i++)
+        push_both(numbered(80, 56, twin.nb_pushed));
+    push_both(NULL);
+    check_equal();
+    close_both();
+}
+
+/** Some filters use one frame's stride for another, so it must not depend on a frame's way. */
+static void test_strides(void)
+{
+    AVFrame *frame   = av_frame_alloc();
+    const Sink *sink = &twin.sinks[0];
+
+    CHECK(frame);
+    frame->format = AV_PIX_FMT_YUV420P;
+    frame->width  = 48;
+    frame->height = 16;
+    CHECK(av_frame_get_buffer(frame, 16) >= 0 && frame->linesize[0] == 48);
+    memset(frame->buf[0]->data, 1, frame->buf[0]->size);
+    CHECK(graph_open(&twin, "hflip_gpu=enable=mod(n\\,2),showinfo", frame) >= 0);
+    for (frame->pts = 0; frame->pts < 4; frame->pts++)
+        CHECK(graph_push(&twin, frame) >= 0);
+
+    CHECK(sink->nb_frames == 4);
+    for (int i = 0; i < sink->nb_frames; i++)
+        CHECK(!memcmp(sink->frames[i]->linesize, frame->linesize, sizeof(frame->linesize)));
+    graph_close(&twin);
+    av_frame_free(&frame);
+}
+
 static void test_cropped(void)
 {
     /* The later ones move pointers about in pinned memory, which is otherwise uploaded as it is. */
@@ -390,6 +425,8 @@ int main(int argc, char **argv)
         { "pinned-limit", test_pinned_limit },
         { "two-graphs", test_two_graphs },
         { "size-change", test_size_change },
+        { "larger-frames", test_larger_frames },
+        { "strides", test_strides },
         { "cropped", test_cropped },
         { "ragged-edges", test_ragged_edges },
         { "gray-to-p010", test_gray_to_p010 },

@@ -122,24 +122,61 @@ const char *with_originals(const char *description)
     return text;
 }
 
+/** Have a filter with a query function list its formats on links that lead nowhere. */
+static void query_formats(AVFilterContext *ctx, AVFilterLink links[3])
+{
+    const FFFilter *filter        = fffilter(ctx->filter);
+    AVFilterFormatsConfig *ins[]  = { &links[0].outcfg, &links[1].outcfg };
+    AVFilterFormatsConfig *outs[] = { &links[2].incfg };
+
+    if (filter->formats_state == FF_FILTER_FORMATS_QUERY_FUNC2) {
+        CHECK(filter->formats.query_func2(ctx, ins, outs) >= 0);
+        return;
+    }
+    for (unsigned i = 0; i < ctx->nb_inputs; i++)
+        ctx->inputs[i] = &links[i];
+    ctx->outputs[0] = &links[2];
+    CHECK(filter->formats.query_func(ctx) >= 0);
+    for (unsigned i = 0; i < ctx->nb_inputs; i++)
+        ctx->inputs[i] = NULL;
+    ctx->outputs[0] = NULL;
+}
+
+static void free_lists(AVFilterFormatsConfig *cfg)
+{
+    ff_formats_unref(&cfg->formats);
+    ff_formats_unref(&cfg->color_spaces);
+    ff_formats_unref(&cfg->color_ranges);
+}
+
 const enum AVPixelFormat *formats_of(const char *name)
 {
     static enum AVPixelFormat list[AV_PIX_FMT_NB + 1];
-    AVFilterGraph *graph         = avfilter_graph_alloc();
-    AVFilterFormatsConfig cfg[3] = { { 0 } }, *ins[] = { &cfg[0], &cfg[1] }, *outs[] = { &cfg[2] };
+    const AVFilter *filter = avfilter_get_by_name(name);
+    AVFilterLink links[3]  = { { 0 } };
+    const AVFilterFormats *formats;
+    AVFilterGraph *graph;
     AVFilterContext *ctx;
 
+    CHECK(filter);
+    if (fffilter(filter)->formats_state == FF_FILTER_FORMATS_PIXFMT_LIST)
+        return fffilter(filter)->formats.pixels_list;
+
+    graph = avfilter_graph_alloc();
     CHECK(graph);
     graph->nb_threads = 1;
-    CHECK(ctx = avfilter_graph_alloc_filter(graph, avfilter_get_by_name(name), name));
-    CHECK(fffilter(ctx->filter)->formats.query_func2(ctx, ins, outs) >= 0 && cfg->formats);
-    for (unsigned i = 0; i < cfg->formats->nb_formats; i++)
-        list[i] = cfg->formats->formats[i];
-    list[cfg->formats->nb_formats] = AV_PIX_FMT_NONE;
+    ctx               = avfilter_graph_alloc_filter(graph, filter, name);
+    CHECK(ctx);
+    query_formats(ctx, links);
+    formats = links[0].outcfg.formats;
+    CHECK(formats);
+    for (unsigned i = 0; i < formats->nb_formats; i++)
+        list[i] = formats->formats[i];
+    list[formats->nb_formats] = AV_PIX_FMT_NONE;
+
     for (int i = 0; i < 3; i++) {
-        ff_formats_unref(&cfg[i].formats);
-        ff_formats_unref(&cfg[i].color_spaces);
-        ff_formats_unref(&cfg[i].color_ranges);
+        free_lists(&links[i].incfg);
+        free_lists(&links[i].outcfg);
     }
     avfilter_graph_free(&graph);
     return list;

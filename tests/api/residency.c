@@ -27,7 +27,7 @@ static void expect(const char *description, int uploads, int downloads)
     av_frame_free(&frame);
 }
 
-static void test_harmless(void)
+static void test_pass_through(void)
 {
     expect("hflip_gpu,null,format=yuv420p,fps=25,trim,setpts=PTS,settb=1/50,setsar=1,setdar=2,"
            "setfield=tff,setparams=range=tv,split=1,vflip_gpu",
@@ -80,7 +80,7 @@ static void test_unequal_branches(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        { "harmless", test_harmless },
+        { "pass-through", test_pass_through },
         { "mixed-branches", test_mixed_branches },
         { "ladder", test_ladder },
         { "repeats", test_repeats },

@@ -57,6 +57,8 @@ job chain-1080 1920x1080 yuv420p "$CHAIN"
 chain_peers
 ways_of_use
 
+job idet-chain-1080 1920x1080 yuv420p "idet_gpu,$CHAIN"
+
 job ladder-2160 3840x2160 yuv420p "$(ladder scale_gpu flags=lanczos)"
 peer zscale cpu "$(ladder zscale filter=lanczos)"
 peer scale_cuda cuda "$up,$(ladder scale_cuda "interp_algo=lanczos,$down")"

@@ -104,3 +104,18 @@ packager_newer_copies() {
     [ -n "$(find "$tree/tools/gpu/avgpu.c" -newer "$tree/tools/gpu/avgpu.o")" ] ||
         fail "make would keep the object of the earlier graft"
 }
+
+# A line that stands twice, or not at all, leaves open where a hook belongs.
+packager_anchors() {
+    make_tree "$1"
+    file=$tree/libavfilter/vf_idet.c
+    cp "$file" "$here/whole.c"
+
+    sed '/idet->csp->nb_components; i++/p' "$here/whole.c" >"$file"
+    "$checkout/configure" "--graft=$tree" >"$log" 2>&1 && fail "an anchor that stands twice was accepted"
+    expect "$log" 'vf_idet.c has 2 lines with .*nb_components.*not exactly one'
+
+    sed '/idet->csp->nb_components; i++/d' "$here/whole.c" >"$file"
+    "$checkout/configure" "--graft=$tree" >"$log" 2>&1 && fail "a missing anchor was accepted"
+    expect "$log" 'vf_idet.c has 0 lines with .*nb_components.*not exactly one'
+}

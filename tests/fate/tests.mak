@@ -78,8 +78,8 @@ GPU_SELF.hardware-surfaces = hardware_api surfaces
 GPU_SELF.hardware-pool = hardware_api pool
 GPU_SELF.trace         = trace_file
 $(foreach T, push-pull holding depth commands late-command outliving pinned-limit two-graphs size-change \
-             cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
-$(foreach T, harmless mixed-branches ladder repeats unequal-branches, \
+             larger-frames strides cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+$(foreach T, pass-through mixed-branches ladder repeats unequal-branches, \
              $(eval GPU_SELF.residency-$T = run $(GPU_API)/residency $T))
 $(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \
              $(eval GPU_SELF.context-$T = run $(GPU_API)/context $T))

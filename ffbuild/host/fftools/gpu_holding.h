@@ -81,9 +81,9 @@ static int gpu_release_due(FilterGraph *fg, FilterGraphThread *fgt)
 }
 
 /**
- * Before the outputs are read, release all frames until one has gone out. So the first picture comes
- * as early as it can, and in the same order: ffmpeg fails on an empty output only after another
- * has had a frame.
+ * Before the outputs are read, release all frames until one has gone out. So the first picture
+ * comes as early as it can, and in the same order: ffmpeg fails on an empty output only after
+ * another has had a frame.
  */
 static int gpu_release_at_start(FilterGraphThread *fgt)
 {

@@ -211,9 +211,10 @@ static int submit_import(AVFilterContext *ctx, AVFrame *const *in)
     return ff_gpu_send(ctx, out);
 }
 
-GPU_FILTER(import, "Copy hardware frames for twins.", .flags = GPU_BRIDGE | GPU_HARDWARE_INPUT | GPU_ANY_SIZE,
-           .priv_size = sizeof(GPUBridge), .query_formats = query_import,
-           .config_output = config_import, .configure = use_layout_kernel, .submit = submit_import);
+GPU_FILTER(import, "Copy hardware frames for twins.",
+           .flags = GPU_BRIDGE | GPU_HARDWARE_INPUT | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
+           .query_formats = query_import, .config_output = config_import,
+           .configure = use_layout_kernel, .submit = submit_import);
 
 static const AVHWFramesContext *model_of(const AVFilterContext *ctx)
 {
@@ -244,19 +245,27 @@ static int config_export(AVFilterLink *outlink)
     const AVHWFramesContext *model = model_of(ctx);
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(model->sw_format);
     AVBufferRef **ref              = &ff_filter_link(outlink)->hw_frames_ctx;
+    /* Vulkan allows no subsampled image of an odd size, and drivers cut its last chroma off. */
+    const int w = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
+    const int h = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
     AVHWFramesContext *frames;
     int ret;
 
+    if (model->format == AV_PIX_FMT_OPENCL && (w != inlink->w || h != inlink->h)) {
+        av_log(inlink->src, AV_LOG_ERROR,
+               "FFmpeg's OpenCL frames of %s need an even size, not %dx%d.\n", desc->name,
+               inlink->w, inlink->h);
+        return AVERROR(EINVAL);
+    }
     *ref = av_hwframe_ctx_alloc(model->device_ref);
     if (!*ref)
         return AVERROR(ENOMEM);
     frames            = frames_of(outlink);
     frames->format    = model->format;
     frames->sw_format = model->sw_format;
-    /* Vulkan allows no subsampled image of an odd size, and drivers cut its last chroma off. */
-    frames->width  = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
-    frames->height = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
-    ret            = av_hwframe_ctx_init(*ref);
+    frames->width     = w;
+    frames->height    = h;
+    ret               = av_hwframe_ctx_init(*ref);
     if (ret < 0)
         return ret;
 
@@ -352,6 +361,6 @@ static int submit_pair(AVFilterContext *ctx, AVFrame *const *in)
     return ff_gpu_forward(ctx, in[0]);
 }
 
-GPU_FILTER(pair, "Put the chroma of hardware frames into one plane again.", .flags = GPU_BRIDGE | GPU_ANY_SIZE,
-           .priv_size = sizeof(GPUBridge), .query_formats = query_pair,
-           .configure = use_layout_kernel, .submit = submit_pair);
+GPU_FILTER(pair, "Put the chroma of hardware frames into one plane again.",
+           .flags = GPU_BRIDGE | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
+           .query_formats = query_pair, .configure = use_layout_kernel, .submit = submit_pair);
