@@ -11,6 +11,9 @@
  * Every function may be called from any thread. Once the device has failed, all further work and
  * all waits on that context return the same error, and the calls that open shared contexts give a
  * new one.
+ *
+ * The free callback of a frame that the context holds runs in one of these calls, or on a thread of
+ * the context. It may call them, but must not drop the context's last reference.
  */
 
 #ifndef AVUTIL_GPU_H
@@ -109,7 +112,7 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
  * takes its queue locks, and destroys nothing of it.
  *
  * @param device  an initialised AVHWDeviceContext. Other types give AVERROR(ENOSYS). A Vulkan one
- *                needs the feature timelineSemaphore, and hostQueryReset for a trace.
+ *                needs the feature timelineSemaphore, and hostQueryReset to be traced.
  * @param options as for av_gpu_open_shared(), but device is not read
  */
 int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
@@ -310,7 +313,11 @@ int av_gpu_buffer_create(AVGPUContext *ctx, const void *data, size_t size, AVBuf
  */
 int av_gpu_transfer(AVBufferRef *dst, AVBufferRef *src, size_t size);
 
-/** Get the fence of the last work that writes a buffer, or 0 if there is none. */
+/**
+ * Get the fence of the last work that writes a buffer, or 0 if there is none.
+ *
+ * @param buf may also be a reference of the caller's whose data lies in a pinned buffer
+ */
 uint64_t av_gpu_buffer_fence(const AVBufferRef *buf);
 
 /** Wait, without spinning, until a fence is reached. The fence 0 always is. */

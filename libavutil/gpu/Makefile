@@ -5,7 +5,8 @@ HEADERS += gpu.h
 
 OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o device_list.o \
                           dispatch.o frame.o hardware.o hostcopy.o job.o kernel.o layout.o \
-                          memory.o pool.o program.o queues.o settings.o sharing.o trace.o transfer.o)
+                          memory.o pool.o program.o queue.o queues.o settings.o sharing.o trace.o \
+                          transfer.o)
 
 OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o backend.o batch.o buffer.o commands.o \
                                                 compiler.o device.o image.o instance.o job.o \

@@ -67,7 +67,8 @@ static int request_copy_kernels(AVGPUContext *ctx)
     return 0;
 }
 
-static int start(AVGPUContext *ctx, const GPUSettings *settings, int *driver_failed, void *log)
+static int start(AVGPUContext *ctx, const GPUContextSettings *settings, int *driver_failed,
+                 void *log)
 {
     GPUDevice *dev = ctx->device;
     int ret;
@@ -109,7 +110,7 @@ static void name_device(GPUDevice *dev)
         snprintf(dev->name, sizeof(dev->name), "%s/%d (%s)", dev->backend->name, dev->index, model);
 }
 
-static void log_opening(AVGPUContext *ctx, const GPUSettings *settings)
+static void log_opening(AVGPUContext *ctx, const GPUContextSettings *settings)
 {
     GPUDevice *dev          = ctx->device;
     const int picked_for_us = !dev->host && !av_strcasecmp(settings->device, "auto");
@@ -131,7 +132,7 @@ static void log_opening(AVGPUContext *ctx, const GPUSettings *settings)
                dev->name);
 }
 
-int ff_gpu_context_create(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *settings,
+int ff_gpu_context_create(AVGPUContext **pctx, GPUDevice *dev, const GPUContextSettings *settings,
                           int *driver_failed, void *log)
 {
     AVGPUContext *ctx = av_mallocz(sizeof(*ctx));

@@ -44,7 +44,7 @@ struct AVGPUContext {
  *
  * @param driver_failed set if the device itself is why this fails
  */
-int ff_gpu_context_create(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *settings,
+int ff_gpu_context_create(AVGPUContext **pctx, GPUDevice *dev, const GPUContextSettings *settings,
                           int *driver_failed, void *log);
 
 /** For the last user. */

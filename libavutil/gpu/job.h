@@ -42,7 +42,7 @@ typedef struct GPUJob {
     unsigned refs_capacity, ranges_capacity, spill_capacity; ///< in bytes
     AVFrame *host_frame;
 
-    /* For queues.c. */
+    /* For the queues. */
     int deferred;  ///< it is not submitted yet, because the host still writes its source
     int borrowers; ///< threads that use the batch outside the lock; it is not reused meanwhile
     int64_t submit_time;

@@ -15,18 +15,8 @@
 #include "libavutil/mem.h"
 #include "libavutil/thread.h"
 #include "libavutil/time.h"
+#include "queue.h"
 #include "queues.h"
-
-typedef struct JobList {
-    GPUJob *head, *tail;
-} JobList;
-
-typedef struct Queue {
-    JobList pending, in_flight;
-    GPUJob *submitting;
-    GPUJob *spare;                         ///< most recently used first
-    uint64_t created, submitted, complete; ///< the highest serial to have come so far
-} Queue;
 
 struct GPUQueues {
     GPUDevice *dev;
@@ -34,48 +24,22 @@ struct GPUQueues {
 
     AVMutex lock;
     AVCond progress; ///< a job was submitted, or the device failed
-    Queue queue[GPU_NB_QUEUES];
+    GPUQueueJobs queue[GPU_NB_QUEUES];
     GPUJob *open;
-    JobList with_frames; ///< complete jobs whose frames release_and_unlock() has yet to free
+    GPUJobList with_frames; ///< complete jobs whose frames release_and_unlock() has yet to free
     atomic_int error;
 };
-
-static void push(JobList *list, GPUJob *job)
-{
-    job->next = NULL;
-    if (list->head)
-        list->tail->next = job;
-    else
-        list->head = job;
-    list->tail = job;
-}
-
-static GPUJob *pop(JobList *list)
-{
-    GPUJob *job = list->head;
-
-    list->head = job->next;
-    return job;
-}
-
-static void make_spare(GPUQueues *qs, GPUJob *job)
-{
-    Queue *queue = &qs->queue[job->batch.queue];
-
-    job->next    = queue->spare;
-    queue->spare = job;
-}
 
 /** Unlock after jobs may have been retired. Their frames are freed outside the lock. */
 static void release_and_unlock(GPUQueues *qs)
 {
     while (qs->with_frames.head) {
-        GPUJob *job = pop(&qs->with_frames);
+        GPUJob *job = ff_gpu_list_pop(&qs->with_frames);
 
         ff_mutex_unlock(&qs->lock);
         ff_gpu_job_release_frames(job);
         ff_mutex_lock(&qs->lock);
-        make_spare(qs, job);
+        ff_gpu_queue_put_job(&qs->queue[job->batch.queue], job);
     }
     ff_mutex_unlock(&qs->lock);
 }
@@ -90,20 +54,8 @@ static void note_result(GPUQueues *qs, int result)
     ff_cond_broadcast(&qs->progress);
 }
 
-/** Keep a job from being reused. @return NULL if it is not in flight */
-static GPUJob *borrow(Queue *queue, uint64_t serial)
-{
-    for (GPUJob *job = queue->in_flight.head; job && job->batch.serial <= serial; job = job->next) {
-        if (job->batch.serial == serial) {
-            job->borrowers++;
-            return job;
-        }
-    }
-    return NULL;
-}
-
 /** Retire a queue's oldest job if it is complete. @return whether it was */
-static int retire_oldest(GPUQueues *qs, Queue *queue)
+static int retire_oldest(GPUQueues *qs, GPUQueueJobs *queue)
 {
     GPUJob *job        = queue->in_flight.head;
     const int complete = qs->dev->backend->poll(qs->dev, &job->batch);
@@ -118,12 +70,12 @@ static int retire_oldest(GPUQueues *qs, Queue *queue)
     if (qs->trace)
         ff_gpu_trace_batch(qs->trace, &job->batch, job->submit_time);
     queue->complete = job->batch.serial;
-    pop(&queue->in_flight);
+    ff_gpu_list_pop(&queue->in_flight);
     ff_gpu_job_release_buffers(job);
     if (ff_gpu_job_has_frames(job))
-        push(&qs->with_frames, job);
+        ff_gpu_list_push(&qs->with_frames, job);
     else
-        make_spare(qs, job);
+        ff_gpu_queue_put_job(queue, job);
     return 1;
 }
 
@@ -135,7 +87,7 @@ static int retire_oldest(GPUQueues *qs, Queue *queue)
  */
 static int collect(GPUQueues *qs, enum GPUQueue index, uint64_t serial)
 {
-    Queue *queue = &qs->queue[index];
+    GPUQueueJobs *queue = &qs->queue[index];
 
     while (!qs->error && queue->complete < serial && queue->in_flight.head) {
         const GPUJob *job = queue->in_flight.head;
@@ -162,7 +114,7 @@ static int is_ready(const GPUQueues *qs, enum GPUQueue index)
 }
 
 /** Transfers come first, to keep the bus busy. */
-static Queue *find_ready(GPUQueues *qs)
+static GPUQueueJobs *find_ready(GPUQueues *qs)
 {
     static const enum GPUQueue order[] = { GPU_UPLOAD, GPU_DOWNLOAD, GPU_COMPUTE };
 
@@ -173,15 +125,15 @@ static Queue *find_ready(GPUQueues *qs)
 }
 
 /** The lock is released meanwhile. */
-static void submit_first(GPUQueues *qs, Queue *queue)
+static void submit_first(GPUQueues *qs, GPUQueueJobs *queue)
 {
-    GPUJob *job                  = pop(&queue->pending);
+    GPUJob *job                  = ff_gpu_list_pop(&queue->pending);
     GPUJob *after[GPU_NB_QUEUES] = { NULL };
     int ret;
 
     for (enum GPUQueue i = 0; i < GPU_NB_QUEUES; i++) {
         if (i != job->batch.queue)
-            after[i] = borrow(&qs->queue[i], job->after[i]);
+            after[i] = ff_gpu_queue_borrow(&qs->queue[i], job->after[i]);
         job->batch.after[i] = after[i] ? &after[i]->batch : NULL;
     }
     queue->submitting = job;
@@ -196,7 +148,7 @@ static void submit_first(GPUQueues *qs, Queue *queue)
         if (after[i])
             after[i]->borrowers--;
     note_result(qs, ret);
-    push(&queue->in_flight, job);
+    ff_gpu_list_push(&queue->in_flight, job);
     queue->submitting = NULL;
     queue->submitted  = job->batch.serial;
     ff_cond_broadcast(&qs->progress);
@@ -205,7 +157,7 @@ static void submit_first(GPUQueues *qs, Queue *queue)
 static void submit_ready(GPUQueues *qs)
 {
     while (!qs->error) {
-        Queue *queue = find_ready(qs);
+        GPUQueueJobs *queue = find_ready(qs);
 
         if (!queue)
             break;
@@ -216,38 +168,23 @@ static void submit_ready(GPUQueues *qs)
 static void close_open_job(GPUQueues *qs, uint64_t needed_serial)
 {
     if (qs->open && needed_serial >= qs->open->batch.serial) {
-        push(&qs->queue[GPU_COMPUTE].pending, qs->open);
+        ff_gpu_list_push(&qs->queue[GPU_COMPUTE].pending, qs->open);
         qs->open = NULL;
     }
-}
-
-static GPUJob *take_spare(GPUQueues *qs, enum GPUQueue index)
-{
-    GPUJob **link = &qs->queue[index].spare;
-    GPUJob *job;
-
-    while (*link && (*link)->borrowers)
-        link = &(*link)->next;
-    job = *link;
-    if (!job)
-        return ff_gpu_job_alloc(index);
-    *link = job->next;
-    return job;
 }
 
 /** A serial counts only once its job has a command, because later work waits for it. */
 static int add_to_new_job(GPUQueues *qs, GPUWork *work, GPUJob **deferred)
 {
-    Queue *queue = &qs->queue[work->queue];
-    GPUJob *job  = take_spare(qs, work->queue);
+    GPUQueueJobs *queue = &qs->queue[work->queue];
+    GPUJob *job         = ff_gpu_queue_get_job(queue, work->queue);
     int ret;
 
     if (!job)
         return AVERROR(ENOMEM);
-    ff_gpu_job_begin(job, queue->created + 1);
     ret = ff_gpu_job_add(job, work, 1);
     if (ret < 0) {
-        make_spare(qs, job);
+        ff_gpu_queue_put_job(queue, job);
         return ret;
     }
     queue->created++;
@@ -257,7 +194,7 @@ static int add_to_new_job(GPUQueues *qs, GPUWork *work, GPUJob **deferred)
         return 0;
     }
     close_open_job(qs, job->after[GPU_COMPUTE]);
-    push(&queue->pending, job);
+    ff_gpu_list_push(&queue->pending, job);
     if (deferred) {
         job->deferred = 1;
         *deferred     = job;
@@ -327,13 +264,13 @@ static int submit_for(GPUQueues *qs, uint64_t fence)
 
 static int wait_locked(GPUQueues *qs, enum GPUQueue index, uint64_t serial)
 {
-    Queue *queue = &qs->queue[index];
+    GPUQueueJobs *queue = &qs->queue[index];
 
     while (!qs->error && queue->submitted < serial)
         ff_cond_wait(&qs->progress, &qs->lock);
 
     while (!qs->error && queue->complete < serial) {
-        GPUJob *job = borrow(queue, serial);
+        GPUJob *job = ff_gpu_queue_borrow(queue, serial);
         int ret;
 
         av_assert0(job);
@@ -404,14 +341,8 @@ int ff_gpu_queues_count(GPUQueues *qs, const GPUAllocation *like)
     int count = 0;
 
     ff_mutex_lock(&qs->lock);
-    for (const Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
-        for (const GPUJob *job = queue->pending.head; job; job = job->next)
-            count += ff_gpu_job_count(job, like);
-        if (queue->submitting)
-            count += ff_gpu_job_count(queue->submitting, like);
-        for (const GPUJob *job = queue->in_flight.head; job; job = job->next)
-            count += ff_gpu_job_count(job, like);
-    }
+    for (int i = 0; i < GPU_NB_QUEUES; i++)
+        count += ff_gpu_queue_count(&qs->queue[i], like);
     ff_mutex_unlock(&qs->lock);
     return count;
 }
@@ -441,16 +372,6 @@ GPUQueues *ff_gpu_queues_create(GPUDevice *dev, GPUTrace *trace)
     return qs;
 }
 
-static void free_jobs(GPUJob *job, GPUDevice *dev)
-{
-    while (job) {
-        GPUJob *next = job->next;
-
-        ff_gpu_job_free(job, dev);
-        job = next;
-    }
-}
-
 void ff_gpu_queues_free(GPUQueues **pqs)
 {
     GPUQueues *qs = *pqs;
@@ -461,11 +382,8 @@ void ff_gpu_queues_free(GPUQueues **pqs)
     ff_gpu_queues_collect(qs);
 
     close_open_job(qs, UINT64_MAX);
-    for (Queue *queue = qs->queue; queue < qs->queue + GPU_NB_QUEUES; queue++) {
-        free_jobs(queue->pending.head, qs->dev);
-        free_jobs(queue->in_flight.head, qs->dev);
-        free_jobs(queue->spare, qs->dev);
-    }
+    for (int i = 0; i < GPU_NB_QUEUES; i++)
+        ff_gpu_queue_free_jobs(&qs->queue[i], qs->dev);
     ff_cond_destroy(&qs->progress);
     ff_mutex_destroy(&qs->lock);
     av_freep(pqs);

@@ -82,7 +82,7 @@ static int check_keys(const AVDictionary *options, void *log)
     return 0;
 }
 
-int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, void *log)
+int ff_gpu_read_settings(GPUContextSettings *settings, const AVDictionary *options, void *log)
 {
     const AVDictionaryEntry *cache_dir = av_dict_get(options, "cache_dir", NULL, 0);
     const char *precompile             = lookup(options, "precompile", "AVGPU_PRECOMPILE");
@@ -97,7 +97,7 @@ int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, voi
                precompile);
         return AVERROR(EINVAL);
     }
-    *settings = (GPUSettings){
+    *settings = (GPUContextSettings){
         .device     = device ? device : "auto",
         .cache_dir  = cache_dir ? cache_dir->value : NULL,
         .trace      = lookup(options, "trace", "AVGPU_TRACE"),

@@ -7,16 +7,16 @@
 #include "backend.h"
 
 /** The strings belong to the options or the environment. */
-typedef struct GPUSettings {
+typedef struct GPUContextSettings {
     const char *device;
     const char *cache_dir; ///< NULL for the default
     const char *trace;     ///< NULL for none
     int precompile;
     enum GPUUpload upload;
     int64_t budget; ///< bytes of each kind of memory
-} GPUSettings;
+} GPUContextSettings;
 
-int ff_gpu_read_settings(GPUSettings *settings, const AVDictionary *options, void *log);
+int ff_gpu_read_settings(GPUContextSettings *settings, const AVDictionary *options, void *log);
 
 /**
  * Read a number of bytes with an optional K, M or G.

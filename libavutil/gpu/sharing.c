@@ -72,7 +72,7 @@ static void update_kept(void)
 }
 
 /** Like ff_gpu_context_create(), but through the list. */
-static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *settings,
+static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUContextSettings *settings,
                  int *driver_failed, void *log)
 {
     int ret;
@@ -95,7 +95,7 @@ static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUSettings *setting
 }
 
 /** Open the best device that the spelling allows and whose driver starts. */
-static int open_best(AVGPUContext **pctx, const GPUSettings *settings, int shared,
+static int open_best(AVGPUContext **pctx, const GPUContextSettings *settings, int shared,
                      const GPUBroken *broken, void *log)
 {
     const int names_one = strchr(settings->device, '/') != NULL;
@@ -120,7 +120,7 @@ static int open_best(AVGPUContext **pctx, const GPUSettings *settings, int share
 }
 
 /** Call this under opening_lock. */
-static int open_shared(AVGPUContext **pctx, const GPUSettings *settings, void *log)
+static int open_shared(AVGPUContext **pctx, const GPUContextSettings *settings, void *log)
 {
     int ret;
 
@@ -140,7 +140,7 @@ static int open_shared(AVGPUContext **pctx, const GPUSettings *settings, void *l
 
 int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
 {
-    GPUSettings settings;
+    GPUContextSettings settings;
     int ret;
 
     *pctx = NULL;
@@ -155,7 +155,7 @@ int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
 
 int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
 {
-    GPUSettings settings;
+    GPUContextSettings settings;
     int ret;
 
     *pctx = NULL;
@@ -175,7 +175,7 @@ int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AV
                         void *log_ctx)
 {
     int driver_failed, ret;
-    GPUSettings settings;
+    GPUContextSettings settings;
     GPUDevice *dev;
 
     *pctx = NULL;

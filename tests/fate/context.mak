@@ -2,10 +2,15 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
 $(GPU_API)/context_dispatch: $(GPU_API)/context_kernel.o
+$(GPU_API)/context_faults: $(addprefix $(GPU_API)/, context_kernel.o faults_device.o faults_malloc.o)
+$(GPU_API)/context_faults: private GPU_LOADER = $(GPU_WRAP_BACKENDS) \
+    $(call GPU_WRAP,posix_memalign realloc free avfilter_graph_alloc_filter)
 $(GPU_API)/context_drivers: private GPU_LOADER = -Wl,--wrap=dlsym
 
 $(foreach T, bindings spill fill-and-copy barriers random poll refusals first-release, \
     $(eval GPU_SELF.dispatch-$T = eval ". tests/gpu/fate/context.sh && context_dispatch $T"))
+$(foreach T, calls host, \
+    $(eval GPU_SELF.dispatch-faults-$T = eval ". tests/gpu/fate/context.sh && context_faults $T"))
 $(foreach T, padded pooled staged, $(eval GPU_SELF.planes-$T = run $(GPU_API)/context_planes $T))
 $(foreach T, budgets ageing last-release host-callback, \
     $(eval GPU_SELF.pool-$T = run $(GPU_API)/context_memory $T))

@@ -13,6 +13,11 @@ context_dispatch() {
     run tests/gpu/api/context_dispatch "$1"
 }
 
+context_faults() {
+    need_compiler
+    run tests/gpu/api/context_faults "$1"
+}
+
 # A software device runs commands one after the other, so only the layer sees a missing barrier.
 context_validation() {
     need_compiler
