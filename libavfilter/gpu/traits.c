@@ -64,7 +64,8 @@ static int reads_the_clock(const AVFilterContext *ctx)
     return expression_contains(ctx, "RTCTIME") || expression_contains(ctx, "time");
 }
 
-/* In alphabetical order. perms does not pass frames, because a command can make it copy them. */
+/* In alphabetical order. perms does not pass frames, because a command can make it copy them.
+ * In 7.1, a few filters stall on a burst of frames, as no sink repeats its request. */
 /* clang-format off */
 static const Row table[] = {
     { "acue",               TIMED },
@@ -95,12 +96,18 @@ static const Row table[] = {
     { "cropdetect",         REPORTS },
     { "cue",                PASSES | TIMED },
     { "deconvolve",         REUSES },
+#if GPU_HOST < 8
+    { "dedot",              TIMED },
+#endif
     { "dejudder",           PASSES },
     { "deshake",            REPORTS },
     { "detelecine",         REUSES },
     { "drawgraph",          REUSES },
     { "extractplanes",      IGNORES_END },
     { "feedback",           TIMED },
+#if GPU_HOST < 8
+    { "fieldmatch",         TIMED },
+#endif
     { "find_rect",          REPORTS },
     { "format",             PASSES | FORWARDS },
     { "fps",                PASSES },
@@ -108,7 +115,11 @@ static const Row table[] = {
     { "framestep",          PASSES },
     { "freezedetect",       IGNORES_END | REPORTS },
     { "freezeframes",       PASSES | TIMED },
+#if GPU_HOST < 8
+    { "fsync",              PASSES | TIMED },
+#else
     { "fsync",              PASSES },
+#endif
     { "graphmonitor",       TIMED },
     { "haldclut",           IGNORES_END },
 #if GPU_HOST >= 9
@@ -147,7 +158,11 @@ static const Row table[] = {
     { "scale_npp",          RESIZES },
     { "scdet",              IGNORES_END | REPORTS },
     { "scdet_vulkan",       REPORTS },
+#if GPU_HOST < 8
+    { "segment",            PASSES | TIMED },
+#else
     { "segment",            PASSES | IGNORES_END },
+#endif
     { "select",             IGNORES_END,          PASSES, detects_no_scenes },
     { "sendcmd",            PASSES | TIMED },
     { "setdar",             PASSES },

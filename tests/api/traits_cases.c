@@ -24,6 +24,8 @@
 #define NARROWED "sendcmd=c='0.2 scale w 32',scale,"
 /** Gives out buffers that are easy to tell by their stride. */
 #define PADDED ",pad=512:96"
+/** Sets a coordinate of the rectangle, as find_rect does. */
+#define MARKED(coordinate) "metadata=mode=add:key=lavfi.rect." coordinate ":value=8,"
 
 /* clang-format off */
 const Case trait_cases[] = {
@@ -44,7 +46,8 @@ const Case trait_cases[] = {
     { "blurdetect",    NULL,                                          REPORTS },
     { "buffer",        "null",                                        SOURCE | KEEPS },
     { "ccrepack",      NULL,                                          PASSES },
-    { "colordetect",   "lut=99:99:99:enable='lt(n,4)',colordetect",   IGNORES_END | REPORTS },
+    { "colordetect",   "lut=c0=99:c1=99:c2=99:enable='lt(n,4)',"
+                       "colordetect",                                 IGNORES_END | REPORTS },
     { "concat",        NULL,                                          PASSES | IGNORES_END },
     { "concat",        "concat=n=2:v=1:a=1",                          PASSES | IGNORES_END },
     { "concat",        "concat" PADDED,                               FORWARDS },
@@ -61,8 +64,12 @@ const Case trait_cases[] = {
     { "detelecine",    NULL,                                          REUSES },
     { "drawgraph",     "drawgraph=m1=index:max=24:s=64x48",           REUSES },
     { "extractplanes", "extractplanes=y+u",                           IGNORES_END },
+#if GPU_HOST < 8 /* In each series, the other's graph spins while the answer is late. */
+    { "feedback",      NULL,                                          TIMED },
+#else
     { "feedback",      "[in][back]feedback[out][on];"
                        "[on][late]overlay[back]",                     TIMED },
+#endif
     { "find_rect",     "find_rect=object.pgm:threshold=1:mipmaps=1",  REPORTS },
     { "format",        "format=yuv420p",                              PASSES },
     { "format",        "format=yuv420p" PADDED,                       FORWARDS },
@@ -88,7 +95,7 @@ const Case trait_cases[] = {
     { "interleave",    "interleave=duration=shortest",                IGNORES_END | ENDS_EARLY },
     { "interleave",    "interleave" PADDED,                           FORWARDS },
     { "latency",       "null,latency",                                PASSES | TIMED },
-    { "latency",       "framestep=3,latency",                         REPORTS },
+    { "latency",       "framestep=step=3,latency",                    REPORTS },
     { "loop",          "loop=loop=2:size=4:start=3",                  PASSES | IGNORES_END | KEEPS },
     { "loop",          "loop=loop=2:size=99",                         PASSES | IGNORES_END },
     { "loop",          "loop=loop=-1:size=4",                         ENDS_EARLY },
@@ -126,7 +133,7 @@ const Case trait_cases[] = {
     { "scale2ref",     "scale2ref=32:32",                             0, PASSES },
     { "scale2ref",     NARROWED "[in]scale2ref=iw/2:ih:eval=frame",   RESIZES },
     { "scdet",         "scdet=threshold=0",                           IGNORES_END | REPORTS },
-    { "segment",       "segment=frames=5|9",                          PASSES | IGNORES_END },
+    { "segment",       "segment=frames=5|9",                          PASSES },
     { "select",        "select='mod(n,3)':outputs=2",                 PASSES | IGNORES_END },
     { "select",        "select='gte(scene,0)'",                       IGNORES_END | KEEPS, PASSES },
     { "select",        "select=e='gte(scene,0)'",                     0, PASSES },
@@ -165,12 +172,23 @@ const Case trait_cases[] = {
     { "xpsnr",         NULL,                                          IGNORES_END | REPORTS },
     { "xstack",        NULL,                                          IGNORES_END },
 
+#if GPU_HOST < 8
+    { "dedot",      NULL,                  TIMED },
+    { "fieldmatch", NULL,                  TIMED },
+    { "fsync",      "fsync=file=sync.map", TIMED },
+    { "segment",    "segment=frames=5|9",  TIMED },
+#else
+    { "dedot",      NULL,                  0, TIMED },
+    { "fieldmatch", NULL,                  0, TIMED },
+    { "fsync",      "fsync=file=sync.map", 0, TIMED },
+    { "segment",    "segment=frames=5|9",  IGNORES_END, TIMED },
+#endif
+
     /* These pass frames only while they have nothing to do. */
-    { "cover_rect", "metadata=add:lavfi.rect.x:8,metadata=add:lavfi.rect.y:8,"
-                    "metadata=add:lavfi.rect.w:8,metadata=add:lavfi.rect.h:8,cover_rect", 0, PASSES },
-    { "fspp",       "fspp=qp=5",                                                          0, PASSES },
-    { "spp",        "spp=qp=5",                                                           0, PASSES },
-    { "uspp",       "uspp=quality=1:qp=5",                                                0, PASSES },
+    { "cover_rect", MARKED("x") MARKED("y") MARKED("w") MARKED("h") "cover_rect", 0, PASSES },
+    { "fspp",       "fspp=qp=5",                                                  0, PASSES },
+    { "spp",        "spp=qp=5",                                                   0, PASSES },
+    { "uspp",       "uspp=quality=1:qp=5",                                        0, PASSES },
 
     /* These are here for the sweep, because with their defaults they fail or are slow. */
     { "alphaextract",    "format=yuva420p,alphaextract" },

@@ -186,6 +186,9 @@ Finding probe(const Case *test, int traits)
     pid_t child;
     int ends[2];
 
+    if (!avfilter_get_by_name(test->name))
+        return (Finding){ .error = AVERROR_FILTER_NOT_FOUND };
+
     fflush(NULL);
     CHECK(!pipe(ends));
     child = fork();
