@@ -149,7 +149,8 @@ static void graphs_in_series(Command *c)
     const int count      = 2 + command_one_in(c, 3);
     const int with_twins = command_below(c, count);
 
-    add_input(c, 0, INPUT_CHANGING);
+    /* ffmpeg itself crashes if a graph in the middle gives no frame. */
+    add_input(c, 0, count > 2 ? INPUT_CHANGING | INPUT_SHORT : INPUT_CHANGING);
     for (int i = 0; i < count; i++) {
         if (i == 0)
             command_add(c, GRAPH "[0:v]");
@@ -229,7 +230,7 @@ static void join_feeding_graph(Command *c)
 {
     c->has_join = 1;
     for (int i = 0; i < 2; i++)
-        inputs_add(c, 0, UNFIT_FOR_JOINS);
+        inputs_add(c, 0, UNFIT_FOR_JOINS | INPUT_SHORT);
     command_add(c, GRAPH);
     add_join(c, "[0:v]", "[1:v]");
     command_add(c, "[joined]" GRAPH "[joined]");

@@ -62,7 +62,7 @@ commands_graphs_in_series() {
     for source in $pattern_source testsrc2=s=96x64:d=0.04; do
         like_originals -f lavfi -i "$source" -filter_complex '[0]null[a]' -filter_complex '[a]hflip_gpu'
         like_originals -f lavfi -i "$source" -filter_complex '[0]vflip_gpu[a]' \
-            -filter_complex '[a]yadif_gpu=1[b]' -filter_complex '[b]hflip_gpu'
+            -filter_complex '[a]transpose_gpu[b]' -filter_complex '[b]hflip_gpu'
     done
 }
 
@@ -139,6 +139,13 @@ commands_side_data() {
     ./ffmpeg -nostdin -v error -f lavfi -i $pattern_source -c:v mpeg2video "$scratch/in.ts" || return
     like_originals -i "$scratch/in.ts" -vf crop_gpu=48:32,showinfo
     same_in_logs AVPanScan
+}
+
+# These filters ask their own input link for a buffer: drawbox when its frame is shared.
+commands_own_buffers() {
+    on_pattern 'hflip_gpu,split[a][b];[a]drawbox=2:2:9:9[c];[c][b]hstack'
+    on_pattern hflip_gpu,yadif_gpu=deint=interlaced,drawbox=2:2:9:9
+    on_pattern hflip_gpu,fieldmatch,vflip_gpu
 }
 
 commands_select() {
