@@ -109,6 +109,7 @@ commands_unpainted_gaps() {
 commands_redrawn_frames() {
     on_pattern format=yuv420p,thistogram,hflip_gpu
     on_pattern format=yuv420p,thistogram=w=32:slide=scroll,hflip_gpu
+    on_pattern vflip_gpu,format=yuv420p,thistogram,hflip
 }
 
 # idet takes one stride for three frames, and reverse keeps more of them than may be pinned.
