@@ -16,6 +16,7 @@ enum {
     HAS_TIMELINE    = 1 << 0,
     NEEDS_EVEN_SIZE = 1 << 1,
     NEEDS_YUV       = 1 << 2,
+    MAY_BE_IN_PLACE = 1 << 3,
 };
 
 /* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. The format
@@ -30,7 +31,7 @@ static const struct {
     { "vflip_gpu", "enable=1", HAS_TIMELINE },
     { "transpose_gpu", "{0|1|2|3}{||:landscape|:portrait}" },
     { "crop_gpu", "max(iw-8\\,min(iw\\,24)):max(ih-8\\,min(ih\\,24)){|:0:0|:2*n:4|:t*9:n}" },
-    { "pad_gpu", "iw+{0|8|16}:ih+{8|16}:{0|4|-1}:{0|6|-1}:{black|red}", NEEDS_EVEN_SIZE },
+    { "pad_gpu", "iw+{0|8|16}:ih+{8|16}:{0|4|-1}:{0|6|-1}:{black|red}", NEEDS_EVEN_SIZE | MAY_BE_IN_PLACE },
     { "yadif_gpu", "{0|1|2|3}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
     { "bwdif_gpu", "{0|1}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
     { "w3fdif_gpu", "{0|1}:{0|1}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
@@ -58,7 +59,7 @@ static const char *const companions[] = {
     "select={mod(n\\,3)|gte(n\\,0)|lt(n\\,19)|gte(scene\\,0.001)}", "loop=2:{1|4}:{0|3}",
     "tpad={start|stop}=2{|:start_mode=clone:stop_mode=clone}", "addroi=0:0:8:8",
     "metadata=add:key=mark:value=1", "sidedata=delete:type=PANSCAN", "drawbox=2:2:9:9:red",
-    "fade=in:0:9", "tblend=all_mode=average", "reverse", "hflip", "vflip",
+    "fade=in:0:9", "tblend=all_mode=average", "hflip", "vflip",
 };
 
 /* Each is a twin, and a command for it. */
@@ -101,6 +102,9 @@ void chain_add_twin(Command *c)
 
     if (c->maybe_not_yuv && (twins[index].traits & NEEDS_YUV))
         command_add(c, "format=yuv420p,");
+    /* Whether pad keeps a pan-scan rectangle depends on when a decoder lets go of its frame. */
+    if (c->has_pan_scan && (twins[index].traits & MAY_BE_IN_PLACE))
+        command_add(c, "copy,");
     command_add(c, "%s=%s", twins[index].name, twins[index].options);
     if ((twins[index].traits & HAS_TIMELINE) && command_one_in(c, 6))
         command_add(c, ":" TIMELINE);

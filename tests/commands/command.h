@@ -23,13 +23,14 @@ typedef struct Command {
     AVLFG random;
     char text[COMMAND_SIZE]; ///< with twins; a space outside single quotes ends an argument
     const char *async_depth; ///< the value of AVGPU_ASYNC_DEPTH
-    int nb_outputs;
+    int nb_inputs, nb_outputs;
     int has_probe;
     int stops_early; ///< an output may end before its graph does
 
     /* What the next filters have to allow for. */
     int maybe_not_yuv;
     int odd_size;
+    int has_pan_scan;
     int has_join;
 } Command;
 

@@ -51,7 +51,7 @@ static const struct {
     { "-i ../plain.nut", INPUT_AUDIO },
     { "-i ../long.nut", INPUT_AUDIO },
     { "-i ../gaps.mkv", INPUT_AUDIO },
-    { "-i ../woven.ts", INPUT_AUDIO | INPUT_MATRIX },
+    { "-i ../woven.ts", INPUT_AUDIO | INPUT_MATRIX | INPUT_PAN_SCAN },
     { "-i ../deep.mkv", INPUT_MATRIX },
     { "-i ../one.nut", INPUT_SHORT },
     { "-i ../three.nut", INPUT_SHORT },
@@ -64,10 +64,10 @@ static const struct {
     { "-export_side_data +mvs+venc_params -i ../upright.mov", 0 },
     { "-f lavfi -i testsrc2=s=48x32:d=0.8", INPUT_NO_SEEK },
     { "-i ../noisy.mov", INPUT_DAMAGED },
-    { "-i ../holes.ts", INPUT_DAMAGED | INPUT_AUDIO | INPUT_MATRIX },
+    { "-i ../holes.ts", INPUT_DAMAGED | INPUT_AUDIO | INPUT_MATRIX | INPUT_PAN_SCAN },
     { "-i ../cut.nut", INPUT_DAMAGED | INPUT_AUDIO },
-    { "-i concat:../first.m2v|../larger.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK },
-    { "-i concat:../larger.m2v|../deeper.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK },
+    { "-i concat:../first.m2v|../larger.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK | INPUT_PAN_SCAN },
+    { "-i concat:../larger.m2v|../deeper.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK | INPUT_PAN_SCAN },
 };
 /* clang-format on */
 
@@ -116,4 +116,7 @@ void inputs_add(Command *c, unsigned wanted, unsigned unwanted)
         c->maybe_not_yuv = 1;
     if (properties & INPUT_ODD_SIZE)
         c->odd_size = 1;
+    if (properties & INPUT_PAN_SCAN)
+        c->has_pan_scan = 1;
+    c->nb_inputs++;
 }

@@ -16,6 +16,7 @@ enum {
     INPUT_CHANGING   = 1 << 6, ///< changes its size or format
     INPUT_NO_SEEK    = 1 << 7,
     INPUT_OTHER_SIZE = 1 << 8, ///< is not 48x32
+    INPUT_PAN_SCAN   = 1 << 9, ///< has the side data that MPEG-2 always gives
 };
 
 /** Write all input files into the current folder. Commands run in a folder below it. */

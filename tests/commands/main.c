@@ -47,16 +47,16 @@ static void print_form(const Settings *s, const Command *c, const char *device)
     child_print(stdout, s->ffmpeg, arguments);
 }
 
-static int is_repeatable(const Settings *s, const Command *c, const Result *first)
+static int is_repeatable(const Settings *s, const Command *c, const Result *first, char *how,
+                         size_t size)
 {
-    char how[1024];
     int differs = 0;
 
     for (int i = 0; i < CPU_RERUNS && !differs; i++) {
         Result again;
 
         result_get(&again, s->ffmpeg, c, NULL);
-        differs = result_differs(c, first, &again, how, sizeof(how));
+        differs = result_differs(c, first, &again, how, size);
         result_free(&again);
     }
     return !differs;
@@ -65,7 +65,7 @@ static int is_repeatable(const Settings *s, const Command *c, const Result *firs
 static void report_no_reference(const Settings *s, const Command *c, unsigned seed,
                                 const char *reason, Tally *tally)
 {
-    printf("# seed %u has no reference: the CPU form %s\n", seed, reason);
+    printf("# seed %u has no reference, as the CPU form varies or crashes: %s\n", seed, reason);
     print_form(s, c, NULL);
     tally->no_reference++;
 }
@@ -74,7 +74,7 @@ static void compare_devices(const Settings *s, const Command *c, unsigned seed, 
                             Tally *tally)
 {
     int mismatched = 0, used_devices = 1;
-    char how[1024];
+    char how[1024], how_cpu[1024];
 
     for (int i = 0; i < s->nb_devices; i++) {
         int differs;
@@ -86,8 +86,8 @@ static void compare_devices(const Settings *s, const Command *c, unsigned seed, 
         result_free(&got);
         if (!differs)
             continue;
-        if (!mismatched && !is_repeatable(s, c, want)) {
-            report_no_reference(s, c, seed, "disagrees with itself", tally);
+        if (!mismatched && !is_repeatable(s, c, want, how_cpu, sizeof(how_cpu))) {
+            report_no_reference(s, c, seed, how_cpu, tally);
             return;
         }
         printf("# seed %u differs on %s: %s\n", seed, s->devices[i], how);
@@ -113,7 +113,7 @@ static void test_seed(const Settings *s, unsigned seed, Tally *tally)
         print_form(s, &c, NULL);
     }
     if (want.status >= CHILD_TIMEOUT)
-        report_no_reference(s, &c, seed, "crashes or hangs", tally);
+        report_no_reference(s, &c, seed, "a signal or the time limit ended it", tally);
     else
         compare_devices(s, &c, seed, &want, tally);
     result_free(&want);

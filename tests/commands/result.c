@@ -193,7 +193,7 @@ static void describe(int part, const char *want, const char *got, char *how, siz
             line = i + 1;
     }
     av_strlcatf(how, size, "\n#   CPU:   %.*s", (int)strcspn(want + line, "\n"), want + line);
-    av_strlcatf(how, size, "\n#   twins: %.*s", (int)strcspn(got + line, "\n"), got + line);
+    av_strlcatf(how, size, "\n#   other: %.*s", (int)strcspn(got + line, "\n"), got + line);
 }
 
 /**

@@ -184,6 +184,9 @@ static void add_join(Command *c, const char *first, const char *second)
         if (!overlays)
             command_add(c, ",format=yuv420p,scale{|_gpu}=40:24:flags=bicubic" EXACT_FLAGS
                            ",format=yuv420p,setsar=1");
+        /* If two files end on the same timestamp, a race decides when the joined stream ends. */
+        if (i == 1 && c->nb_inputs > 1)
+            command_add(c, ",settb=AVTB,setpts=PTS+7000");
         command_add(c, "[j%d];", i);
     }
     if (overlays)
