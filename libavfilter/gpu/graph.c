@@ -16,10 +16,6 @@
 #define WORKING_SET          8
 #define WORKING_SET_PER_TWIN 3
 
-/** FFmpeg's priority for a filter that has a frame to process, and one below all of its own. */
-#define FRAME_PRIORITY   300
-#define BACKLOG_PRIORITY 50
-
 int ff_gpu_graph_has_twins(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
@@ -137,15 +133,24 @@ int ff_gpu_graph_error(const AVFilterGraph *graph)
 
 /**
  * FFmpeg lets a filter work through all the frames that wait for it before the next one starts.
- * For a twin they would pile up on the device, so all other work goes first.
+ * For a twin they would pile up on the device, so all other work goes first, and later twins go
+ * before earlier ones.
  */
-static int postpone_backlog(GPUTwin *twin)
+static void postpone_backlogs(const AVFilterGraph *graph)
 {
-    FFFilterContext *ctx = fffilterctx(twin->ctx);
+    unsigned priority = 0;
 
-    if (ctx->ready >= FRAME_PRIORITY && ff_inlink_queued_frames(twin->ctx->inputs[0]) > 1)
-        ctx->ready = BACKLOG_PRIORITY;
-    return 0;
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        AVFilterContext *ctx = graph->filters[i];
+
+        if (!ff_gpu_twin(ctx))
+            continue;
+        priority = FFMIN(priority + 1, GPU_REQUEST_PRIORITY - 1);
+        if (fffilterctx(ctx)->ready >= GPU_FRAME_PRIORITY &&
+            ff_inlink_queued_frames(ctx->inputs[0]) > 1 &&
+            !ff_outlink_frame_wanted(ctx->outputs[0]))
+            fffilterctx(ctx)->ready = priority;
+    }
 }
 
 int ff_gpu_graph_prepare_step(AVFilterGraph *graph)
@@ -155,7 +160,7 @@ int ff_gpu_graph_prepare_step(AVFilterGraph *graph)
     if (!state)
         return 0;
     if (!state->error && !state->keeps_order)
-        for_each_twin(graph, postpone_backlog);
+        postpone_backlogs(graph);
     return state->error;
 }
 

@@ -8,8 +8,6 @@
 
 /** So many tasks are held whatever the budget: enough for an upload, a run and a download. */
 #define LEAST_HOLD 2
-/** The priority with which FFmpeg activates a filter whose output is wanted. */
-#define REQUEST_PRIORITY 100
 
 void ff_gpu_tasks_init(GPUTasks *tasks, GPUTasks **list, AVFilterLink *link, AVGPUContext *gpu,
                        int (*finish)(void *owner, GPUTask *task), void *owner)
@@ -163,7 +161,7 @@ void ff_gpu_repeat_request(AVFilterLink *link)
     if (!ff_outlink_frame_wanted(link))
         return;
     ff_link_internal(link)->frame_blocked_in = 0;
-    ff_filter_set_ready(link->src, REQUEST_PRIORITY);
+    ff_filter_set_ready(link->src, GPU_REQUEST_PRIORITY);
 }
 
 int ff_gpu_tasks_advance(GPUTasks *tasks)

@@ -12,6 +12,11 @@
 #include "libavutil/fifo.h"
 #include "picture.h"
 
+/** FFmpeg's priorities for a filter that has a frame to process, and for one that is asked for one.
+ */
+#define GPU_FRAME_PRIORITY   300
+#define GPU_REQUEST_PRIORITY 100
+
 /** What a link says of its frames. Some filters change it while frames flow. */
 typedef struct GPULinkSize {
     int w, h;

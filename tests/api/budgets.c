@@ -137,7 +137,7 @@ static int feed_on_demand(AVFilterGraph *graph, int fed[2])
 /** Frames are held before a join, and their partners come in time for them to be released. */
 static void test_partners(void)
 {
-#define SOURCE "buffer=128x96:pix_fmt=yuva420p:time_base=1/25"
+#define SOURCE "buffer=video_size=128x96:pix_fmt=yuva420p:time_base=1/25"
     AVFilterGraph *graph = avfilter_graph_alloc();
     AVFrame *frame       = av_frame_alloc();
     int fed[2] = { 0 }, count = 0;

@@ -261,7 +261,7 @@ static void test_size_change(void)
 /** The originals take the top left of a frame that is larger than their link says. */
 static void test_larger_frames(void)
 {
-    open_both("yadif_gpu=1,hflip_gpu," SHARPEN ",transpose_gpu=clock,w3fdif_gpu", 1);
+    open_both("split=3[a][b][c];[a]hflip_gpu;[b]" SHARPEN ";[c]transpose_gpu=clock", 1);
     push_some(3);
     for (int i = 0; i < 3; i++)
         push_both(numbered(80, 56, twin.nb_pushed));
