@@ -80,7 +80,7 @@ static const struct {
     /* The original's conversion to int is undefined, and only here does it go on with the result. */
     { "force_divisible_by=256", "' gives " },
     /* FFmpeg crashes when it logs this for a filter without a class. */
-    { "hflip_gpu and then enable=", "Error when evaluating the expression" },
+    { "flip_gpu and then enable=", "Error when evaluating the expression" },
 };
 /* clang-format on */
 
