@@ -69,10 +69,14 @@ int hook(const Private *context)
     return (int)context->count;
 }
 TEXT
+    echo 'int added;' >lib/gpu_members.h
     mark='/* avgpu graft */'
     cat >lib/host.c <<TEXT
 #include "macros.h"
-typedef struct Private { unsigned count; } Private;
+typedef struct Private {
+    unsigned count;
+#include "gpu_members.h" $mark
+} Private;
 static int faulty(void) { int unused_in_host, *pointer = 0; return *pointer; }
 #if 1
 #include "gpu_hook.h" $mark
@@ -98,7 +102,7 @@ lint_hook_warnings() {
         fail "a warning in the host's own code is reported"
     fi
     write_grafted_file '' 'int unused_in_insertion;'
-    rejects 'lib/host.c:9:.*unused_in_insertion' "$@"
+    rejects 'lib/host.c:12:.*unused_in_insertion' "$@"
     write_grafted_file 'return context->missing;' ''
     rejects 'error: .*missing' "$@"
     write_grafted_file DECLARE_VARIABLE ''
@@ -116,6 +120,9 @@ lint_hook_tidy() {
     rejects 'gpu_hook.h:4:.*clang-analyzer-core.NullDereference' "$@"
     write_grafted_file 'if (context->count == context->count) return 0;' ''
     rejects 'gpu_hook.h:4:.*misc-redundant-expression' "$@"
+    write_grafted_file '' ''
+    echo 'int __reserved;' >lib/gpu_members.h
+    rejects 'gpu_members.h:1:.*bugprone-reserved-identifier' "$@"
 }
 
 # mock_formatter VERSION: a clang-format that objects to every file.
