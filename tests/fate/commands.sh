@@ -7,8 +7,9 @@ pattern_source=testsrc2=s=96x64:d=2
 # run_command NAME ARGUMENT...: leaves the checksums in $scratch/NAME, and the log in $log.
 run_command() {
     name=$1 && shift
-    $target_exec ./ffmpeg -nostdin -nostats -y -v repeat+verbose -cpuflags 0 -filter_threads 1 \
-        -filter_complex_threads 1 "$@" -f framecrc "$scratch/$name" 2>"$log" ||
+    # shellcheck disable=SC2086  # a command with its options, or nothing
+    timeout -s KILL 300 $target_exec ./ffmpeg -nostdin -nostats -y -v repeat+verbose -cpuflags 0 \
+        -filter_threads 1 -filter_complex_threads 1 "$@" -f framecrc "$scratch/$name" 2>"$log" ||
         fail "ffmpeg $* failed: $(tail -n 20 "$log")"
 }
 
@@ -147,6 +148,12 @@ commands_own_buffers() {
     on_pattern 'hflip_gpu,split[a][b];[a]drawbox=2:2:9:9[c];[c][b]hstack'
     on_pattern hflip_gpu,yadif_gpu=deint=interlaced,drawbox=2:2:9:9
     on_pattern hflip_gpu,fieldmatch,vflip_gpu
+}
+
+# mix draws into a twin's pool, which grows while finished uploads give their frames back to it.
+commands_growing_pool() {
+    flips='split[a][b];[a]hflip_gpu[c];[b]hflip_gpu[d]'
+    on_pattern "format=yuv422p10,yadif_gpu=3:1,$flips;[c][d]mix,hflip_gpu,setpts=N/25/TB,transpose_gpu=0:portrait"
 }
 
 commands_select() {
