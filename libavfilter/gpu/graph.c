@@ -131,6 +131,14 @@ int ff_gpu_graph_error(const AVFilterGraph *graph)
     return state ? state->error : 0;
 }
 
+/** Tell whether more waits on a link than the one frame that has just come. */
+static int has_backlog(AVFilterLink *link)
+{
+    const size_t queued = ff_inlink_queued_frames(link);
+
+    return queued > 1 || (queued && ff_outlink_get_status(link));
+}
+
 /**
  * FFmpeg lets a filter work through all the frames that wait for it before the next one starts.
  * For a twin they would pile up on the device, so all other work goes first, and later twins go
@@ -147,7 +155,7 @@ static void postpone_backlogs(const AVFilterGraph *graph)
             continue;
         priority = FFMIN(priority + 1, GPU_REQUEST_PRIORITY - 1);
         if (fffilterctx(ctx)->ready >= GPU_FRAME_PRIORITY &&
-            ff_inlink_queued_frames(ctx->inputs[0]) > 1 &&
+            has_backlog(ctx->inputs[0]) &&
             !ff_outlink_frame_wanted(ctx->outputs[0]))
             fffilterctx(ctx)->ready = priority;
     }
@@ -168,8 +176,12 @@ void ff_gpu_graph_free(AVFilterGraph *graph)
 {
     GPUGraph *state = ff_gpu_graph(graph);
 
-    if (state)
-        ff_gpu_scratch_uninit(&state->scratch);
+    if (!state)
+        return;
+    ff_gpu_scratch_uninit(&state->scratch);
+    for (int i = 0; i < state->nb_exported; i++)
+        av_buffer_unref(&state->exported[i]);
+    av_free(state->exported);
     av_freep(&fffiltergraph(graph)->gpu);
 }
 

@@ -36,6 +36,7 @@ typedef struct GPULink {
     GPULinkSize delivered_size;
     Strides first; ///< of the first frame of the present size
     int nb_times_full;
+    int drain_error;
 } GPULink;
 
 static GPULink *state_of(AVFilterLink *link)
@@ -320,11 +321,17 @@ int ff_gpu_link_drain(AVFilterLink *link, int status)
 {
     GPULink *l = state_of(link);
 
-    while (l && ff_gpu_tasks_count(&l->downloads)) {
+    if (!l)
+        return status;
+    /* FFmpeg insists that a link ends in one way only. */
+    if (l->drain_error)
+        return l->drain_error;
+    while (ff_gpu_tasks_count(&l->downloads)) {
         const int ret = ff_gpu_tasks_finish_one(&l->downloads);
 
         if (ret < 0) {
             ff_gpu_graph_fail(l->graph, ret);
+            l->drain_error = ret;
             return ret;
         }
     }

@@ -14,6 +14,9 @@ typedef struct GPUGraph {
     GPUPictures pictures;
     GPUScratch scratch;
     GPUTasks *queues;
+    /** The frames contexts of exports. FFmpeg's Vulkan filters use them until they are freed. */
+    AVBufferRef **exported;
+    int nb_exported;
     /** Whether some result depends on the order in which the filters are activated. */
     int keeps_order;
     /** A failure in a place from which FFmpeg passes none on. It ends the graph's run. */

@@ -121,16 +121,6 @@ int ff_gpu_tasks_finish_one(GPUTasks *tasks)
     return ret;
 }
 
-static int is_overdue(const GPUTasks *tasks)
-{
-    if (!count(tasks))
-        return 0;
-    if (count(tasks) > tasks->hold || !peek(tasks, 0).fence.gpu)
-        return 1;
-    return tasks->charge && count(tasks) > LEAST_HOLD &&
-           av_gpu_budget_left(tasks->gpu, AV_GPU_BUDGET_HELD) <= 0;
-}
-
 /** Count the frames that wait on a link, or are held for it. */
 static int count_waiting(const GPUTasks *list, AVFilterLink *link)
 {
@@ -143,17 +133,36 @@ static int count_waiting(const GPUTasks *list, AVFilterLink *link)
 }
 
 /**
- * A join asks for no partner of a frame that it has not seen. If the graph were then freed, as
- * ffmpeg does when an input changes, the held frames could not pass the join and would be lost.
+ * Count the held frames for which a join has no partner yet. If the graph were freed, as ffmpeg
+ * does when an input changes, those could not pass the join and would be lost.
  */
+static int count_unmatched(const GPUTasks *tasks, AVFilterLink *partner)
+{
+    if (ff_outlink_get_status(partner))
+        return 0;
+    return count(tasks) - count_waiting(*tasks->list, partner);
+}
+
+static int is_overdue(const GPUTasks *tasks)
+{
+    if (!count(tasks))
+        return 0;
+    if (count(tasks) > tasks->hold || !peek(tasks, 0).fence.gpu)
+        return 1;
+    for (int i = 0; i < tasks->nb_partners; i++)
+        if (count_unmatched(tasks, tasks->partners[i]) > 1)
+            return 1;
+    return tasks->charge && count(tasks) > LEAST_HOLD &&
+           av_gpu_budget_left(tasks->gpu, AV_GPU_BUDGET_HELD) <= 0;
+}
+
+/** A join asks for no partner of a frame that it has not seen, so that is done here. */
 static void request_partners(const GPUTasks *tasks)
 {
-    for (int i = 0; i < tasks->nb_partners; i++) {
-        AVFilterLink *partner = tasks->partners[i];
-
-        if (!ff_outlink_get_status(partner) && count_waiting(*tasks->list, partner) < count(tasks))
-            ff_inlink_request_frame(partner);
-    }
+    for (int i = 0; i < tasks->nb_partners; i++)
+        if (count_unmatched(tasks, tasks->partners[i]) >= 0 &&
+            !ff_outlink_get_status(tasks->partners[i]))
+            ff_inlink_request_frame(tasks->partners[i]);
 }
 
 void ff_gpu_repeat_request(AVFilterLink *link)

@@ -116,25 +116,29 @@ static void test_scratch(void)
     CHECK(device_peak_of("gblur_gpu,avgblur_gpu,gblur_gpu") <= one_step + 2 * FRAME_BYTES);
 }
 
-/** Feed the source that the graph has asked for most, as ffmpeg does. @return frames that came out
- */
-static int feed_on_demand(AVFilterGraph *graph, int fed[2])
+/** Give a source its next frame. @return the number of frames that came out */
+static int feed(AVFilterGraph *graph, int input, int fed[2])
 {
-    AVFilterContext *sources[2] = { graph->filters[0], graph->filters[1] };
-    AVFilterContext *sink       = avfilter_graph_get_filter(graph, "buffersink@out");
-    const int input             = av_buffersrc_get_nb_failed_requests(sources[1]) >
-                      av_buffersrc_get_nb_failed_requests(sources[0]);
-    AVFrame *frame = numbered(fed[input]++);
-    int count      = 0;
+    AVFilterContext *source = graph->filters[input];
+    AVFilterContext *sink   = avfilter_graph_get_filter(graph, "buffersink@out");
+    AVFrame *frame          = numbered(fed[input]++);
+    int count               = 0;
 
-    CHECK(av_buffersrc_add_frame_flags(sources[input], frame, AV_BUFFERSRC_FLAG_PUSH) >= 0);
+    CHECK(av_buffersrc_add_frame_flags(source, frame, AV_BUFFERSRC_FLAG_PUSH) >= 0);
     for (; av_buffersink_get_frame(sink, frame) >= 0; count++)
         av_frame_unref(frame);
     av_frame_free(&frame);
     return count;
 }
 
-/** Frames are held before a join, and their partners come in time for them to be released. */
+/** Choose the source that the graph has asked for most, as ffmpeg does. */
+static int most_wanted(AVFilterGraph *graph)
+{
+    return av_buffersrc_get_nb_failed_requests(graph->filters[1]) >
+           av_buffersrc_get_nb_failed_requests(graph->filters[0]);
+}
+
+/** Frames are held before a join, but no more than have partners to pass it with. */
 static void test_partners(void)
 {
 #define SOURCE "buffer=video_size=128x96:pix_fmt=yuva420p:time_base=1/25"
@@ -152,9 +156,9 @@ static void test_partners(void)
     CHECK(avfilter_graph_config(graph, NULL) >= 0);
     sink = avfilter_graph_get_filter(graph, "buffersink@out");
     while (fed[0] < 100)
-        count += feed_on_demand(graph, fed);
+        count += feed(graph, most_wanted(graph), fed);
 
-    CHECK(avfilter_graph_gpu_held(graph) == 15 && avfilter_graph_gpu_held_time(graph) > 0);
+CHECK(avfilter_graph_gpu_held(graph) > 0 && avfilter_graph_gpu_held_time(graph) > 0);
     while (avfilter_graph_gpu_release(graph) > 0)
         for (; av_buffersink_get_frame(sink, frame) >= 0; count++)
             av_frame_unref(frame);
@@ -162,6 +166,13 @@ static void test_partners(void)
     CHECK(!avfilter_graph_gpu_held_time(graph));
     /* The originals too lack the partner of the last frame, and framesync waits for the next. */
     CHECK(count >= 98 && fed[1] <= 101);
+
+    /* With partners to spare, the whole depth is used. */
+    while (fed[1] < 160)
+        feed(graph, 1, fed);
+    while (fed[0] < 130)
+        feed(graph, 0, fed);
+    CHECK(avfilter_graph_gpu_held(graph) == 15);
     avfilter_graph_free(&graph);
     av_frame_free(&frame);
 }

@@ -4,9 +4,11 @@
 #include "libavfilter/formats.h"
 #include "libavfilter/gpu/devices.h"
 #include "libavfilter/gpu/residency.h"
+#include "libavfilter/gpu/state.h"
 #include "libavfilter/gpu/twin.h"
 #include "libavfilter/gpu/walk.h"
 #include "libavutil/hwcontext.h"
+#include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "bridges.h"
 #include "lists.h"
@@ -238,6 +240,19 @@ static int query_export(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_
     return offer_only(model->format, &cfg_out[0]->formats);
 }
 
+static int keep_until_graph_ends(AVFilterContext *ctx, const AVBufferRef *frames)
+{
+    GPUGraph *graph  = ff_gpu_graph(ctx->graph);
+    AVBufferRef *ref = av_buffer_ref(frames);
+    int ret          = AVERROR(ENOMEM);
+
+    if (ref)
+        ret = av_dynarray_add_nofree(&graph->exported, &graph->nb_exported, ref);
+    if (ret < 0)
+        av_buffer_unref(&ref);
+    return ret;
+}
+
 static int config_export(AVFilterLink *outlink)
 {
     AVFilterContext *ctx           = outlink->src;
@@ -266,6 +281,8 @@ static int config_export(AVFilterLink *outlink)
     frames->width     = w;
     frames->height    = h;
     ret               = av_hwframe_ctx_init(*ref);
+    if (ret >= 0)
+        ret = keep_until_graph_ends(ctx, *ref);
     if (ret < 0)
         return ret;
 
