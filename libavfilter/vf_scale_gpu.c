@@ -194,12 +194,13 @@ static int submit(AVFilterContext *ctx, AVFrame *const *frames)
     if (ret < 0)
         return ret;
     label_input(&s->options, in);
-    ret = ff_gpu_new_frame(ctx, in, s->output.w, s->output.h, &out);
+    ret = ff_gpu_new_successor(ctx, in, s->output.w, s->output.h, &out);
     if (ret < 0)
         return ret;
     label_output(ctx, out, in);
 
     if (sws_is_noop(out, in)) {
+        FFSWAP(AVDictionary *, in->metadata, out->metadata);
         av_frame_free(&out);
         in->flags = flags;
         return ff_gpu_forward(ctx, in);

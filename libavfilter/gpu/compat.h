@@ -8,6 +8,7 @@
 #include "libavfilter/drawutils.h"
 #include "libavfilter/scale_eval.h"
 #include "libavfilter/version_major.h"
+#include "libavutil/pixdesc.h"
 #include "libswscale/swscale.h"
 
 /** The major number of the FFmpeg release. */
@@ -21,6 +22,8 @@
 
 /** Designates a field of a filter's definition that applications see. */
 #define GPU_PUBLIC(field) .p.field
+/** The priority with which a filter waits to be activated. */
+#define GPU_READY(ctx) (fffilterctx(ctx)->ready)
 /** Of a link or a frame. */
 #define GPU_ALPHA_MODE(x) ((x)->alpha_mode)
 /** A statement about the alpha modes or the side data of links, which have neither in 7.1. */
@@ -29,6 +32,7 @@
 #else
 
 #define GPU_PUBLIC(field)      .field
+#define GPU_READY(ctx)         ((ctx)->ready)
 #define GPU_ALPHA_MODE(x)      AVALPHA_MODE_UNSPECIFIED
 #define GPU_SINCE_8(statement) (void)0
 

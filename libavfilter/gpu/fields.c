@@ -31,21 +31,24 @@ int ff_gpu_fields_configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDe
 /**
  * At the ends of the stream, and across a change of the size at which frames are filtered, the
  * current frame is its own neighbour.
+ *
+ * @param resized receives those of the fitted frames that are new, for the caller to free
  */
 static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape assumed,
-                      AVFrame *fitted[3])
+                      AVFrame *fitted[3], AVFrame *resized[3])
 {
     const GPUShape shape = ff_gpu_working_size(ctx, window[1], assumed);
     int ret              = 0;
 
     for (int i = 0; i < 3 && ret >= 0; i++) {
-        const AVFrame *frame = window[i] ? window[i] : window[1];
+        AVFrame *frame = window[i] ? window[i] : window[1];
 
         ret = ff_gpu_check_format(ctx, frame);
         if (!ff_gpu_same_shape(ff_gpu_working_size(ctx, frame, assumed), shape))
             frame = window[1];
-        if (ret >= 0)
-            ret = ff_gpu_fitted_clone(frame, shape, &fitted[i]);
+        if (ret >= 0 && !ff_gpu_same_shape(ff_gpu_shape_of(frame), shape))
+            ret = ff_gpu_fitted_clone(frame, shape, &resized[i]);
+        fitted[i] = resized[i] ? resized[i] : frame;
     }
     return ret;
 }
@@ -80,12 +83,12 @@ static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFram
 int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame *const window[3],
                       FieldParams params, AVFrame *const *out)
 {
-    AVFrame *fitted[3] = { NULL };
-    int ret            = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted);
+    AVFrame *fitted[3], *resized[3] = { NULL };
+    int ret            = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
 
     if (ret >= 0)
         ret = interpolate(ctx, kind, fitted, params, out);
     for (int i = 0; i < 3; i++)
-        av_frame_free(&fitted[i]);
+        av_frame_free(&resized[i]);
     return ret;
 }

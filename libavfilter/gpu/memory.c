@@ -117,20 +117,23 @@ AVFrame *ff_gpu_ordinary_frame(GPUShape shape)
     return ff_gpu_host_frame(shape, av_buffer_allocz(size));
 }
 
+void ff_gpu_swap_pixels(AVFrame *a, AVFrame *b)
+{
+    for (int i = 0; i < AV_NUM_DATA_POINTERS; i++) {
+        FFSWAP(AVBufferRef *, a->buf[i], b->buf[i]);
+        FFSWAP(uint8_t *, a->data[i], b->data[i]);
+        FFSWAP(int, a->linesize[i], b->linesize[i]);
+    }
+    FFSWAP(AVBufferRef **, a->extended_buf, b->extended_buf);
+    FFSWAP(int, a->nb_extended_buf, b->nb_extended_buf);
+    FFSWAP(AVBufferRef *, a->hw_frames_ctx, b->hw_frames_ctx);
+    FFSWAP(int, a->format, b->format);
+    FFSWAP(int, a->width, b->width);
+    FFSWAP(int, a->height, b->height);
+}
+
 void ff_gpu_take_pixels(AVFrame *frame, AVFrame **other)
 {
-    AVFrame *donor = *other;
-
-    for (int i = 0; i < AV_NUM_DATA_POINTERS; i++) {
-        FFSWAP(AVBufferRef *, frame->buf[i], donor->buf[i]);
-        FFSWAP(uint8_t *, frame->data[i], donor->data[i]);
-        FFSWAP(int, frame->linesize[i], donor->linesize[i]);
-    }
-    FFSWAP(AVBufferRef **, frame->extended_buf, donor->extended_buf);
-    FFSWAP(int, frame->nb_extended_buf, donor->nb_extended_buf);
-    FFSWAP(AVBufferRef *, frame->hw_frames_ctx, donor->hw_frames_ctx);
-    frame->format = donor->format;
-    frame->width  = donor->width;
-    frame->height = donor->height;
+    ff_gpu_swap_pixels(frame, *other);
     av_frame_free(other);
 }

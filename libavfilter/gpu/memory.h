@@ -56,4 +56,7 @@ AVFrame *ff_gpu_ordinary_frame(GPUShape shape);
 /** Give frame the pixels, the format and the size of *other, and free that with the old ones. */
 void ff_gpu_take_pixels(AVFrame *frame, AVFrame **other);
 
+/** Exchange the pixels and the shapes of two frames, which keep their other properties. */
+void ff_gpu_swap_pixels(AVFrame *a, AVFrame *b);
+
 #endif /* AVFILTER_GPU_MEMORY_H */

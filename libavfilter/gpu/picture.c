@@ -90,22 +90,20 @@ static void free_picture(void *opaque, uint8_t *data)
     av_free(picture);
 }
 
-/** Make a handle whose picture is nowhere yet. */
-static AVFrame *new_handle(GPUPictures *pictures, GPUShape shape)
+/** Make the buffer of a handle whose picture is nowhere yet. */
+static AVBufferRef *new_picture(GPUPictures *pictures)
 {
     GPUPicture *picture = av_mallocz(sizeof(*picture));
-    AVFrame *handle     = ff_gpu_blank_frame(shape);
+    AVBufferRef *buffer;
 
-    if (picture && handle) {
-        picture->pictures = pictures;
-        handle->buf[0]    = av_buffer_create((uint8_t *)picture, 0, free_picture, &handle_tag,
-                                             AV_BUFFER_FLAG_READONLY);
-        if (handle->buf[0])
-            return handle;
-    }
-    av_free(picture);
-    av_frame_free(&handle);
-    return NULL;
+    if (!picture)
+        return NULL;
+    picture->pictures = pictures;
+
+    buffer = av_buffer_create((uint8_t *)picture, 0, free_picture, &handle_tag, AV_BUFFER_FLAG_READONLY);
+    if (!buffer)
+        av_free(picture);
+    return buffer;
 }
 
 /** @param memory as for ff_gpu_alloc_frame() */
@@ -208,41 +206,39 @@ static int alloc_device_copy(GPUPicture *picture, AVGPUContext *gpu, GPUShape sh
 
 int ff_gpu_wrap(GPUPictures *pictures, AVFrame *frame, int is_reused)
 {
-    GPUPicture *picture;
-    AVFrame *handle;
+    AVBufferRef *buffer;
+    AVFrame *host;
 
     if (ff_gpu_is_handle(frame))
         return 0;
-    handle = new_handle(pictures, ff_gpu_shape_of(frame));
-    if (!handle)
-        return AVERROR(ENOMEM);
-    picture            = picture_of(handle);
-    picture->is_reused = is_reused;
-    picture->host      = av_frame_clone(frame);
-    if (!picture->host) {
-        av_frame_free(&handle);
+    buffer = new_picture(pictures);
+    host   = ff_gpu_blank_frame(ff_gpu_shape_of(frame));
+    if (!buffer || !host) {
+        av_buffer_unref(&buffer);
+        av_frame_free(&host);
         return AVERROR(ENOMEM);
     }
-    ff_gpu_take_pixels(frame, &handle);
+    ff_gpu_swap_pixels(frame, host);
+    frame->buf[0]                = buffer;
+    picture_of(frame)->host      = host;
+    picture_of(frame)->is_reused = is_reused;
     return 0;
 }
 
 int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame)
 {
-    AVFrame *handle = new_handle(pictures, ff_gpu_shape_of(frame));
     int ret;
 
-    if (!handle)
+    av_assert0(!frame->buf[0]);
+    frame->buf[0] = new_picture(pictures);
+    if (!frame->buf[0])
         return AVERROR(ENOMEM);
-    picture_of(handle)->was_rendered = 1;
+    picture_of(frame)->was_rendered = 1;
 
-    ret = alloc_device_copy(picture_of(handle), gpu, ff_gpu_shape_of(frame));
-    if (ret < 0) {
-        av_frame_free(&handle);
-        return ret;
-    }
-    ff_gpu_take_pixels(frame, &handle);
-    return 0;
+    ret = alloc_device_copy(picture_of(frame), gpu, ff_gpu_shape_of(frame));
+    if (ret < 0)
+        av_buffer_unref(&frame->buf[0]);
+    return ret;
 }
 
 static int upload(GPUPicture *picture, AVGPUContext *gpu)
@@ -312,11 +308,14 @@ int ff_gpu_finish_download(const AVFrame *handle)
 int ff_gpu_unwrap(AVFrame *handle)
 {
     const int ret = ff_gpu_finish_download(handle);
-    AVFrame *pixels;
+    AVFrame *pixels = NULL;
 
     if (ret < 0)
         return ret;
-    pixels = av_frame_clone(picture_of(handle)->host);
+    if (av_buffer_get_ref_count(handle->buf[0]) == 1)
+        FFSWAP(AVFrame *, pixels, picture_of(handle)->host);
+    else
+        pixels = av_frame_clone(picture_of(handle)->host);
     if (!pixels)
         return AVERROR(ENOMEM);
     ff_gpu_take_pixels(handle, &pixels);

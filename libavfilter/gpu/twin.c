@@ -169,6 +169,20 @@ int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, A
     return ret;
 }
 
+int ff_gpu_new_successor(AVFilterContext *ctx, AVFrame *input, int w, int h, AVFrame **frame)
+{
+    AVDictionary *metadata = input->metadata;
+    int ret;
+
+    input->metadata = NULL;
+    ret             = ff_gpu_new_frame(ctx, input, w, h, frame);
+    if (ret < 0)
+        input->metadata = metadata;
+    else
+        (*frame)->metadata = metadata;
+    return ret;
+}
+
 int ff_gpu_new_output(AVFilterContext *ctx, AVFrame *frame, AVFrame **device)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
@@ -263,7 +277,7 @@ int ff_gpu_render_into(AVFilterContext *ctx, AVFrame *const *in, int nb_in, AVFr
 int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h)
 {
     AVFrame *out;
-    const int ret = ff_gpu_new_frame(ctx, in[0], w, h, &out);
+    const int ret = ff_gpu_new_successor(ctx, in[0], w, h, &out);
 
     if (ret < 0)
         return ret;

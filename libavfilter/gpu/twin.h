@@ -65,6 +65,9 @@ GPUPasses *ff_gpu_new_passes(const AVFilterContext *ctx);
 /** Make a frame without pixels in the output's format, with the properties of model. */
 int ff_gpu_new_frame(AVFilterContext *ctx, const AVFrame *model, int w, int h, AVFrame **frame);
 
+/** The same for the one output of an input, whose metadata moves over and need not be copied. */
+int ff_gpu_new_successor(AVFilterContext *ctx, AVFrame *input, int w, int h, AVFrame **frame);
+
 /** The pictures of one run of passes. */
 typedef struct GPURun {
     GPUPasses *passes;  ///< NULL for the twin's own
@@ -86,7 +89,7 @@ int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame);
 /** Send an input as it is. */
 int ff_gpu_forward(AVFilterContext *ctx, const AVFrame *frame);
 
-/** Run the twin's passes, and send their one output with the properties of in[0]. */
+/** Run the twin's passes, and send their one output as the successor of in[0]. */
 int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, int h);
 
 /** The same, into a frame of ff_gpu_new_frame(), which is taken over whatever the result. */
