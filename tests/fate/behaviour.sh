@@ -74,10 +74,10 @@ no_driver() {
 refusals() {
     must_refuse "yadif_gpu=device=$AVGPU_DEVICE/nonesuch" "$AVGPU_DEVICE/0: "
     must_refuse yadif_gpu=device=cuda "'cuda' is not a device"
-    must_refuse scale_gpu=8:4,bwdif_gpu 'too small: every plane must be at least 3x4'
+    must_refuse scale_gpu=8:4,bwdif_gpu 'less than 3 columns or 4 lines'
     must_refuse 'convolution_gpu=1m=1|2|3' '1m has 3 weights, but needs 9, 25 or 49'
     must_refuse scale_gpu=rw:rh "'rw'.* no reference input"
-    must_refuse scale_gpu=n:20 'needs eval=frame'
+    must_refuse scale_gpu=n:20 'not valid in init eval_mode'
     must_refuse scale_gpu=1e30:20 "width '1e30' gives"
     must_refuse scale_gpu=20:20:gamma=1 'not support gamma'
     [ "$host_major" -lt 8 ] || must_refuse scale_gpu=20:20:flags=unstable 'not support the flag unstable'

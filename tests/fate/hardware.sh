@@ -135,37 +135,40 @@ hardware_to_software() {
     must_filter_on_hardware 208x72 "format=yuv420p,hwupload,$chain" -c:v wrapped_avframe >/dev/null
     expect "$log" "$NO_TRANSFERS .*runs=[1-9]"
 
-    # Behind another hardware filter too, which is in the reference, as it is not exact everywhere.
-    turned="format=yuv420p,hwupload,transpose_$AVGPU_DEVICE=clock"
-    for ending in copy format=gray; do
-        must_filter_on_hardware 256x64 "$turned,hwdownload,format=yuv420p,hflip,vflip,$ending" >"$scratch/want"
-        must_filter_on_hardware 256x64 "$turned,hflip_gpu,vflip_gpu,$ending" >"$scratch/got"
-        if transpose_is_repeatable; then
-            must_equal "$scratch/got" "$scratch/want" "twins between $turned and $ending give other frames"
-        fi
-        expect "$log" 'uploads=0 downloads=10 '
+    # Behind another hardware filter too, where the format is not known until that is configured.
+    for format in gray yuv420p; do
+        for ending in copy format=gray format=yuv444p; do
+            around_transpose $format hwupload "hflip_gpu,vflip_gpu,$ending" hwupload "hflip,vflip,$ending"
+            expect "$log" 'uploads=0 downloads=10 '
+        done
     done
 }
 
-# On Debian 12's lavapipe, FFmpeg's filter writes only frames of one plane. Others stay blank, which
-# can still be compared, but in 8.1 they keep what was in their memory.
-transpose_is_repeatable() { [ "$host_major:$AVGPU_DEVICE" != 8:vulkan ]; }
-
-# mixed_graph FORMAT FILTER: FFmpeg's own filter is not exact everywhere, so it is in the reference too.
-mixed_graph() {
+# around_transpose FORMAT BEFORE AFTER CPU-BEFORE CPU-AFTER: FFmpeg's own hardware filter is not
+# exact everywhere, so it is in the reference too.
+around_transpose() {
     turn="transpose_$AVGPU_DEVICE=clock"
-    must_filter_on_hardware 256x64 "format=$1,$(comparable bwdif),hwupload,$turn,hwdownload,format=$1,$2" >"$scratch/want"
-    must_filter_on_hardware 256x64 "format=$1,hwupload,$(comparable bwdif_gpu),$turn,$2_gpu,format=$1" >"$scratch/got"
-    must_equal "$scratch/got" "$scratch/want" "twins around $turn give other frames of $1"
+    must_filter_on_hardware 256x64 "format=$1,$4,$turn,hwdownload,format=$1,$5" >"$scratch/want"
+    must_filter_on_hardware 256x64 "format=$1,$2,$turn,$3" >"$scratch/got"
+
+    # On lavapipe that filter leaves parts of a frame of several planes unwritten, also with no twin
+    # in the graph. So there only the sizes and times of such frames can be compared.
+    if [ "$1" != gray ] && grep -q 'vulkan/adopted (llvmpipe' "$log"; then
+        sed -i 's/, 0x.*//' "$scratch/got" "$scratch/want"
+    fi
+    must_equal "$scratch/got" "$scratch/want" "$2,$turn,$3 on $1 differs from the originals"
+}
+
+# mixed_graph FORMAT FILTER
+mixed_graph() {
+    around_transpose "$1" "hwupload,$(comparable bwdif_gpu)" "$2_gpu,format=$1" "$(comparable bwdif),hwupload" "$2"
     expect "$log" 'uploads=0 downloads=20 '
 }
 
 hardware_mixed() {
     need_hardware
     mixed_graph gray avgblur
-    if transpose_is_repeatable; then
-        mixed_graph yuv420p unsharp
-    fi
+    mixed_graph yuv420p unsharp
 }
 
 # A twin on software frames takes the device of -filter_hw_device, unless it names another.
