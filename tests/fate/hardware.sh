@@ -134,14 +134,6 @@ hardware_to_software() {
     as_on_cpu 208x72 yuv420p "hwupload,$chain" "$(without_twins "$chain")" 'uploads=0 downloads=20'
     must_filter_on_hardware 208x72 "format=yuv420p,hwupload,$chain" -c:v wrapped_avframe >/dev/null
     expect "$log" "$NO_TRANSFERS .*runs=[1-9]"
-
-    # Behind another hardware filter too, where the format is not known until that is configured.
-    for format in gray yuv420p; do
-        for ending in copy format=gray format=yuv444p; do
-            around_transpose $format hwupload "hflip_gpu,vflip_gpu,$ending" hwupload "hflip,vflip,$ending"
-            expect "$log" 'uploads=0 downloads=10 '
-        done
-    done
 }
 
 # around_transpose FORMAT BEFORE AFTER CPU-BEFORE CPU-AFTER: FFmpeg's own hardware filter is not
@@ -169,6 +161,14 @@ hardware_mixed() {
     need_hardware
     mixed_graph gray avgblur
     mixed_graph yuv420p unsharp
+
+    # Behind another hardware filter, the format is known only when that is configured.
+    for format in gray yuv420p; do
+        for ending in copy format=gray format=yuv444p; do
+            around_transpose $format hwupload "hflip_gpu,vflip_gpu,$ending" hwupload "hflip,vflip,$ending"
+            expect "$log" 'uploads=0 downloads=10 '
+        done
+    done
 }
 
 # A twin on software frames takes the device of -filter_hw_device, unless it names another.
