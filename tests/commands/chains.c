@@ -52,11 +52,11 @@ static const struct {
 
 /* Filters that real commands often have among twins. */
 static const char *const companions[] = {
-    "null", "copy", "negate", "fps={10|25|30|60}", "setpts={PTS-STARTPTS|2*PTS|PTS/2|PTS+5|N/25/TB}",
+    "null", "copy", "negate", "fps={10|25|30}", "setpts={PTS-STARTPTS|2*PTS|PTS/2|PTS+5|N/25/TB}",
     "settb={1/1000|AVTB}", "setsar={1|4/3}", "setdar=16/9", "setfield={tff|bff|prog}",
     "setrange={tv|pc}", "setparams=color_primaries=bt709:color_trc=bt709",
     "trim={start_frame=2|end_frame=18|end_frame=1|duration=0.5}", "framestep={2|3}",
-    "select={mod(n\\,3)|gte(n\\,0)|lt(n\\,19)|gte(scene\\,0.001)}", "loop=2:{1|4}:{0|3}",
+    "select={mod(n\\,3)|gte(n\\,0)|lt(n\\,19)|gte(scene\\,0.001)}",
     "tpad={start|stop}=2{|:start_mode=clone:stop_mode=clone}", "addroi=0:0:8:8",
     "metadata=add:key=mark:value=1", "sidedata=delete:type=PANSCAN", "drawbox=2:2:9:9:red",
     "fade=in:0:9", "tblend=all_mode=average", "hflip", "vflip",
@@ -102,9 +102,9 @@ void chain_add_twin(Command *c)
 
     if (c->maybe_not_yuv && (twins[index].traits & NEEDS_YUV))
         command_add(c, "format=yuv420p,");
-    /* Whether pad keeps a pan-scan rectangle depends on when a decoder lets go of its frame. */
+    /* Whether pad keeps a pan-scan rectangle depends on whether it can work in place. */
     if (c->has_pan_scan && (twins[index].traits & MAY_BE_IN_PLACE))
-        command_add(c, "copy,");
+        command_add(c, "sidedata=delete:type=PANSCAN,");
     command_add(c, "%s=%s", twins[index].name, twins[index].options);
     if ((twins[index].traits & HAS_TIMELINE) && command_one_in(c, 6))
         command_add(c, ":" TIMELINE);
@@ -114,6 +114,8 @@ static void add_companion(Command *c)
 {
     if (!c->has_join && command_one_in(c, 30))
         command_add(c, "format=yuv420p,setparams=colorspace=bt709");
+    else if (!c->is_rebuilt && command_one_in(c, 12)) /* A rebuild discards their backlog. */
+        command_add(c, "{fps=60|loop=2:1:0|loop=2:4:0|loop=2:4:3}");
     else
         command_add(c, "%s", companions[command_below(c, FF_ARRAY_ELEMS(companions))]);
 }

@@ -31,6 +31,7 @@ typedef struct Command {
     int maybe_not_yuv;
     int odd_size;
     int has_pan_scan;
+    int is_rebuilt;
     int has_join;
 } Command;
 

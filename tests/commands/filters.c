@@ -17,7 +17,7 @@
 #define TONE   "aevalsrc=sin(900*t*(1+t))|sin(2000*t):s=8000:d=0.8,"
 /* ffmpeg fails an assertion if a graph without inputs has an anullsink. */
 #define SHOW_SOUND "[sound]showwaves=s=48x32[waves];[picture][waves]overlay"
-/* Above 8 bits, these filters use memory that they have not written. */
+/* Above 8 bits, hysteresis leaves part of its output unwritten. */
 #define ONLY_8_BITS YUV
 /* The geometry twins lack palette formats. */
 #define NO_PALETTE ",format=bgra"
@@ -44,7 +44,7 @@ static const Neighbour usages[] = {
     { "addroi",         "addroi=4:4:16:8", 1, 1 },
     { "alphaextract",   "format=yuva420p,alphaextract", 1, 1 },
     { "bench",          "bench=start,bench=stop", 1, 1 },
-    { "bm3d",           ONLY_8_BITS "bm3d=sigma=9:range=2:bstep=8", 1, 1 },
+    { "bm3d",           "bm3d=sigma=9:range=2:block=8:bstep=8", 1, 1 },
     { "ciescope",       "trim=end_frame=4,ciescope=size=256", 1, 1 },
     { "codecview",      "codecview=mv=pf:qp=1", 1, 1 },
     { "colormap",       "colormap=patch_size=4x4:nb_patches=4", 3, 1 },
@@ -62,6 +62,7 @@ static const Neighbour usages[] = {
     { "extractplanes",  YUV "extractplanes=y+u", 1, 2 },
     { "fade",           "fade=in:2:12", 1, 1 },
     { "feedback",       "null[outer];[outer][back]feedback=0:0:16:16[fed][inner];[inner]hflip_gpu[back];[fed]null", 1, 1 },
+    { "fftdnoiz",       "trim=end_frame=18,pad=96:96,fftdnoiz=sigma=4", 1, 1 }, /* reads past a small plane */
     { "fieldhint",      "fieldhint=../hints.txt:relative", 1, 1 },
     { "fieldmatch",     "fieldmatch", 1, 1 },
     { "find_rect",      YUV "find_rect=../object.pgm:mipmaps=1", 1, 1 },

@@ -118,5 +118,7 @@ void inputs_add(Command *c, unsigned wanted, unsigned unwanted)
         c->odd_size = 1;
     if (properties & INPUT_PAN_SCAN)
         c->has_pan_scan = 1;
+    if (properties & INPUT_CHANGING)
+        c->is_rebuilt = 1;
     c->nb_inputs++;
 }

@@ -53,9 +53,14 @@ static int is_repeatable(const Settings *s, const Command *c, const Result *firs
     int differs = 0;
 
     for (int i = 0; i < CPU_RERUNS && !differs; i++) {
+        char filler[16];
         Result again;
 
+        /* glibc fills new memory with this, which shows a filter that reads it unwritten. */
+        snprintf(filler, sizeof(filler), "%d", 31 * i);
+        CHECK(setenv("MALLOC_PERTURB_", filler, 1) == 0);
         result_get(&again, s->ffmpeg, c, NULL);
+        CHECK(unsetenv("MALLOC_PERTURB_") == 0);
         differs = result_differs(c, first, &again, how, size);
         result_free(&again);
     }
