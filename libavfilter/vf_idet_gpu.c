@@ -86,7 +86,7 @@ static int submit(AVFilterContext *ctx, AVFrame *const *window)
         av_buffer_unref(&sums);
         return AVERROR(ENOMEM);
     }
-    return ff_gpu_defer(ctx, frame, sums, av_gpu_buffer_fence(sums));
+    return ff_gpu_defer(ctx, frame, sums, 0);
 }
 
 static int finish(AVFilterContext *ctx, GPUTask *task)
@@ -114,7 +114,7 @@ static int wait_for_sums(AVFilterContext *ctx, AVFrame *const *window, AVBufferR
     if (ret >= 0)
         ret = start_sums(ctx, fitted, sums);
     if (ret >= 0)
-        ret = av_gpu_wait(ff_gpu_device(ctx), av_gpu_buffer_fence(*sums));
+        ret = ff_gpu_wait_for_results(ctx, *sums);
     for (int i = 0; i < 3; i++)
         av_frame_free(&fitted[i]);
     return ret;

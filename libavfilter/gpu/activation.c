@@ -268,7 +268,12 @@ static int check_sizes(const GPUTwin *twin)
 static int finish_task(void *owner, GPUTask *task)
 {
     const GPUTwin *twin = owner;
+    int ret = 0;
 
+    if (task->results)
+        ret = ff_gpu_wait_for_results(twin->ctx, task->results);
+    if (ret < 0)
+        return ret;
     return twin->definition->finish(twin->ctx, task);
 }
 
@@ -289,6 +294,7 @@ int ff_gpu_twin_start(GPUTwin *twin)
         ff_gpu_tasks_init(&twin->tasks, &twin->graph->queues, ctx->outputs[0], twin->gpu,
                           finish_task, twin);
 
+    twin->results = (GPUResults){ &twin->graph->memory, twin->gpu };
     twin->passes       = ff_gpu_new_passes(ctx);
     twin->spare_passes = ff_gpu_new_passes(ctx);
     if (!twin->passes || !twin->spare_passes)
@@ -301,6 +307,7 @@ void ff_gpu_twin_stop(GPUTwin *twin)
     for (int i = 0; i < GPU_MAX_WINDOW; i++)
         av_frame_free(&twin->window[i]);
     ff_gpu_tasks_uninit(&twin->tasks);
+    ff_gpu_results_uninit(&twin->results);
     ff_gpu_passes_free(&twin->passes);
     ff_gpu_passes_free(&twin->spare_passes);
     av_freep(&twin->frames);

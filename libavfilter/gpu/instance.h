@@ -7,6 +7,7 @@
 #include <stdalign.h>
 
 #include "definition.h"
+#include "results.h"
 #include "state.h"
 
 #define GPU_MAX_ASYNC_DEPTH 32
@@ -38,6 +39,7 @@ typedef struct GPUTwin {
     int is_resized_upstream; ///< whether a filter before it may change the size of frames
     GPUPasses *passes, *spare_passes;
     GPUTasks tasks;
+    GPUResults results;
 
     GPUShape input;   ///< for which the passes are declared
     GPULinkSize size; ///< of the output, if the twin chooses it while frames flow

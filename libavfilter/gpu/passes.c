@@ -32,7 +32,7 @@ enum BufferKind {
 typedef struct Buffer {
     enum BufferKind kind;
     size_t size;
-    AVBufferRef *ref;          ///< a table's own; for the others, borrowed during a run
+    AVBufferRef *ref;          ///< a table's own; for scratch, borrowed during a run
     int first_pass, last_pass; ///< that name it, or -1
     int slot;                  ///< the number of its buffer in the GPUScratch, or -1
 } Buffer;
@@ -183,6 +183,7 @@ int ff_gpu_add_scratch(GPUPasses *p, int64_t size)
 
 int ff_gpu_add_results(GPUPasses *p, size_t size)
 {
+    av_assert0(!ff_gpu_passes_results_size(p));
     return add_buffer(p, RESULTS, size);
 }
 
@@ -285,37 +286,38 @@ int ff_gpu_passes_wait(const GPUPasses *p)
     return ret;
 }
 
-/** @param results receives the device buffer of that kind, if one is declared */
-static int get_buffers(GPUPasses *p, AVBufferRef **results)
+size_t ff_gpu_passes_results_size(const GPUPasses *p)
+{
+    const Buffer *buffers = p->buffers.items;
+
+    for (int i = 0; i < p->buffers.count; i++)
+        if (buffers[i].kind == RESULTS)
+            return buffers[i].size;
+    return 0;
+}
+
+/** Another twin may have had a scratch buffer replaced by a larger one since the last run. */
+static int get_scratch(GPUPasses *p)
 {
     Buffer *buffers = p->buffers.items;
     int ret         = 0;
 
-    for (int i = 0; i < p->buffers.count && ret >= 0; i++) {
-        Buffer *buffer = &buffers[i];
-
-        if (buffer->slot >= 0) {
-            ret = ff_gpu_scratch_get(p->scratch, p->gpu, buffer->slot, buffer->size, &buffer->ref);
-        } else if (buffer->kind == RESULTS) {
-            av_assert0(!*results);
-            ret = ff_gpu_alloc_buffer(p->scratch->memory, p->gpu, AV_GPU_MEMORY_DEVICE,
-                                      buffer->size, results);
-            if (ret >= 0)
-                ret = av_gpu_fill((AVGPUBinding){ *results }, 0);
-            buffer->ref = *results;
-        }
-    }
+    for (int i = 0; i < p->buffers.count && ret >= 0; i++)
+        if (buffers[i].slot >= 0)
+            ret = ff_gpu_scratch_get(p->scratch, p->gpu, buffers[i].slot, buffers[i].size, &buffers[i].ref);
     return ret;
 }
 
-static AVBufferRef *resolve(const GPUPasses *p, const GPUOperands *operands, int name)
+static AVGPUBinding resolve(const GPUPasses *p, const GPUOperands *operands, int name)
 {
+    if (name >= FIRST_DECLARED && buffer_of(p, name)->kind == RESULTS)
+        return operands->results;
     if (name >= FIRST_DECLARED)
-        return buffer_of(p, name)->ref;
+        return (AVGPUBinding){ buffer_of(p, name)->ref };
     if (name >= GPU_OUTPUT(0))
-        return operands->outputs[name - GPU_OUTPUT(0)];
+        return (AVGPUBinding){ operands->outputs[name - GPU_OUTPUT(0)] };
     av_assert0(GPU_INPUT(0) - name < operands->nb_inputs);
-    return operands->inputs[GPU_INPUT(0) - name];
+    return (AVGPUBinding){ operands->inputs[GPU_INPUT(0) - name] };
 }
 
 static int dispatch_all(GPUPasses *p, const GPUOperands *operands)
@@ -327,7 +329,7 @@ static int dispatch_all(GPUPasses *p, const GPUOperands *operands)
     int ret                = 0;
 
     for (int i = 0; i < p->names.count; i++)
-        bindings[i] = (AVGPUBinding){ resolve(p, operands, names[i]) };
+        bindings[i] = resolve(p, operands, names[i]);
     for (int i = 0; i < p->passes.count && ret >= 0; i++) {
         const Pass *pass = &passes[i];
 
@@ -338,29 +340,13 @@ static int dispatch_all(GPUPasses *p, const GPUOperands *operands)
     return ret;
 }
 
-static int read_back(const GPUPasses *p, AVBufferRef *device, AVBufferRef **pinned)
+int ff_gpu_passes_run(GPUPasses *p, const GPUOperands *operands)
 {
-    int ret =
-        ff_gpu_alloc_buffer(p->scratch->memory, p->gpu, AV_GPU_MEMORY_PINNED, device->size, pinned);
+    int ret = ff_gpu_passes_ready(p);
 
     if (ret >= 0)
-        ret = av_gpu_transfer(*pinned, device, device->size);
-    if (ret < 0)
-        av_buffer_unref(pinned);
-    return ret;
-}
-
-int ff_gpu_passes_run(GPUPasses *p, const GPUOperands *operands, AVBufferRef **results)
-{
-    AVBufferRef *on_device = NULL;
-    int ret                = ff_gpu_passes_ready(p);
-
-    if (ret >= 0)
-        ret = get_buffers(p, &on_device);
+        ret = get_scratch(p);
     if (ret >= 0)
         ret = dispatch_all(p, operands);
-    if (ret >= 0 && on_device)
-        ret = read_back(p, on_device, results);
-    av_buffer_unref(&on_device);
     return ret;
 }

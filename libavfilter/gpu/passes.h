@@ -67,14 +67,13 @@ typedef struct GPUOperands {
     AVBufferRef *const *inputs;
     int nb_inputs;
     AVBufferRef *outputs[GPU_MAX_OUTPUTS];
+    AVGPUBinding results;
 } GPUOperands;
 
-/**
- * Queue all passes.
- *
- * @param results if such a buffer is declared, receives its pinned copy, which is filled when its
- *                fence is reached
- */
-int ff_gpu_passes_run(GPUPasses *passes, const GPUOperands *operands, AVBufferRef **results);
+/** @return 0 if no results are declared */
+size_t ff_gpu_passes_results_size(const GPUPasses *passes);
+
+/** Queue all passes. */
+int ff_gpu_passes_run(GPUPasses *passes, const GPUOperands *operands);
 
 #endif /* AVFILTER_GPU_PASSES_H */

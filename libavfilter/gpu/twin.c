@@ -225,18 +225,32 @@ int ff_gpu_run(AVFilterContext *ctx, GPURun *run)
     GPUTwin *twin     = ff_gpu_twin(ctx);
     GPUPasses *passes = run->passes ? run->passes : twin->passes;
     uint64_t *fence   = &twin->fences[twin->nb_runs++ % GPU_MAX_LEAD];
+    const size_t results_size = ff_gpu_passes_results_size(passes);
     GPUOperands operands;
     int ret;
 
+    /* With half of the held tasks in a block, the oldest task's block is long on its way. */
+    twin->results.runs_per_block = twin->tasks.hold / 2;
     twin->graph->pictures.run++;
     ret = av_gpu_wait(twin->gpu, *fence);
     if (ret >= 0)
         ret = gather_operands(twin, run, &operands);
+    if (ret >= 0 && results_size)
+        ret = ff_gpu_results_reserve(&twin->results, results_size, &operands.results, &run->results);
     if (ret >= 0)
-        ret = ff_gpu_passes_run(passes, &operands, &run->results);
+        ret = ff_gpu_passes_run(passes, &operands);
+    if (ret >= 0 && results_size)
+        ret = ff_gpu_results_commit(&twin->results);
+    if (ret < 0)
+        av_buffer_unref(&run->results);
     if (ret >= 0 && run->nb_out)
         *fence = av_gpu_buffer_fence(operands.outputs[0]);
     return ret;
+}
+
+int ff_gpu_wait_for_results(AVFilterContext *ctx, const AVBufferRef *results)
+{
+    return ff_gpu_results_wait(&ff_gpu_twin(ctx)->results, results);
 }
 
 int ff_gpu_send(AVFilterContext *ctx, AVFrame *frame)
@@ -290,7 +304,7 @@ int ff_gpu_defer(AVFilterContext *ctx, AVFrame *frame, AVBufferRef *results, uin
     GPUTask task  = { .frame = frame, .results = results };
 
     av_assert0(twin->definition->finish);
-    if (fence)
+    if (fence || results)
         task.fence = (GPUFence){ twin->gpu, fence };
     return ff_gpu_tasks_add(&twin->tasks, task);
 }

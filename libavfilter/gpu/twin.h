@@ -75,10 +75,13 @@ typedef struct GPURun {
     int nb_in;
     AVFrame *const *out; ///< frames without pixels, which become handles
     int nb_out;
-    AVBufferRef *results; ///< set as by ff_gpu_passes_run(), and then the caller's
+    AVBufferRef *results; ///< set if the passes declare any, and then the caller's
 } GPURun;
 
 int ff_gpu_run(AVFilterContext *ctx, GPURun *run);
+
+/** Wait until the results of a run can be read. That stalls the device: prefer ff_gpu_defer(). */
+int ff_gpu_wait_for_results(AVFilterContext *ctx, const AVBufferRef *results);
 
 /** Turn a frame without pixels into a handle, and get its device frame, to write without passes. */
 int ff_gpu_new_output(AVFilterContext *ctx, AVFrame *frame, AVFrame **device);
@@ -96,9 +99,10 @@ int ff_gpu_render(AVFilterContext *ctx, AVFrame *const *in, int nb_in, int w, in
 int ff_gpu_render_into(AVFilterContext *ctx, AVFrame *const *in, int nb_in, AVFrame *out);
 
 /**
- * Queue a task for finish, which is called when a fence is reached.
+ * Queue a task for finish, which is called when its results are there and a fence is reached.
  *
  * @param frame, results taken over, whatever the result; results may be NULL
+ * @param fence          may be 0
  */
 int ff_gpu_defer(AVFilterContext *ctx, AVFrame *frame, AVBufferRef *results, uint64_t fence);
 
