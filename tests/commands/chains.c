@@ -13,10 +13,11 @@
 #define SHARPEN  "'0 -1 0 -1 5 -1 0 -1 0'"
 
 enum {
-    HAS_TIMELINE    = 1 << 0,
-    NEEDS_EVEN_SIZE = 1 << 1,
-    NEEDS_YUV       = 1 << 2,
-    MAY_BE_IN_PLACE = 1 << 3,
+    HAS_TIMELINE     = 1 << 0,
+    NEEDS_EVEN_SIZE  = 1 << 1,
+    NEEDS_YUV        = 1 << 2,
+    MAY_BE_IN_PLACE  = 1 << 3,
+    NEEDS_ONE_STRIDE = 1 << 4,
 };
 
 /* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. The format
@@ -35,7 +36,7 @@ static const struct {
     { "yadif_gpu", "{0|1|2|3}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
     { "bwdif_gpu", "{0|1}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
     { "w3fdif_gpu", "{0|1}:{0|1}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
-    { "idet_gpu", "{1.04|1.01}{|:half_life=4|:analyze_interlaced_flag=3}" },
+    { "idet_gpu", "{1.04|1.01}{|:half_life=4|:analyze_interlaced_flag=3}", NEEDS_ONE_STRIDE },
     { "convolution_gpu", SHARPEN "{|:" SHARPEN "|:0bias=9}", HAS_TIMELINE },
     { "unsharp_gpu", "{3:3|5:5|5:3}:{1|-0.7}{|:3:3:0.5}", HAS_TIMELINE },
     { "avgblur_gpu", "{1|2|5}{|:1}", HAS_TIMELINE },
@@ -92,6 +93,12 @@ static int is_usable(const Command *c, unsigned index)
     return filters_have(twins[index].name);
 }
 
+void chain_unify_strides(Command *c)
+{
+    if (c->mixes_strides)
+        command_add(c, "copy,");
+}
+
 void chain_add_twin(Command *c)
 {
     unsigned index;
@@ -105,19 +112,27 @@ void chain_add_twin(Command *c)
     /* Whether pad keeps a pan-scan rectangle depends on whether it can work in place. */
     if (c->has_pan_scan && (twins[index].traits & MAY_BE_IN_PLACE))
         command_add(c, "sidedata=delete:type=PANSCAN,");
+    if (twins[index].traits & NEEDS_ONE_STRIDE)
+        chain_unify_strides(c);
     command_add(c, "%s=%s", twins[index].name, twins[index].options);
-    if ((twins[index].traits & HAS_TIMELINE) && command_one_in(c, 6))
+    if ((twins[index].traits & HAS_TIMELINE) && command_one_in(c, 6)) {
         command_add(c, ":" TIMELINE);
+        c->mixes_strides = 1;
+    }
 }
 
 static void add_companion(Command *c)
 {
+    const char *added = c->text + strlen(c->text);
+
     if (!c->has_join && command_one_in(c, 30))
         command_add(c, "format=yuv420p,setparams=colorspace=bt709");
     else if (!c->is_rebuilt && command_one_in(c, 12)) /* A rebuild discards their backlog. */
         command_add(c, "{fps=60|loop=2:1:0|loop=2:4:0|loop=2:4:3}");
     else
         command_add(c, "%s", companions[command_below(c, FF_ARRAY_ELEMS(companions))]);
+    if (strstr(added, "fade") || strstr(added, "tpad") || strstr(added, "drawbox"))
+        c->mixes_strides = 1;
 }
 
 void chain_add_twins(Command *c)
@@ -158,6 +173,7 @@ void chain_add_commanded(Command *c)
     const char *const *target = commanded[command_below(c, FF_ARRAY_ELEMS(commanded))];
     const int sender_is_first = !command_one_in(c, 3);
 
+    c->mixes_strides = 1;
     if (sender_is_first)
         add_sendcmd(c, target);
     else

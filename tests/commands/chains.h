@@ -5,6 +5,10 @@
 
 #include "command.h"
 
+/** idet reads three frames with the stride of one. Add what makes them equal, if they may differ.
+ */
+void chain_unify_strides(Command *c);
+
 /** Add one twin with random options. */
 void chain_add_twin(Command *c);
 

@@ -17,8 +17,10 @@
 #define TONE   "aevalsrc=sin(900*t*(1+t))|sin(2000*t):s=8000:d=0.8,"
 /* ffmpeg fails an assertion if a graph without inputs has an anullsink. */
 #define SHOW_SOUND "[sound]showwaves=s=48x32[waves];[picture][waves]overlay"
-/* Above 8 bits, hysteresis leaves part of its output unwritten. */
+/* Above 8 bits, hysteresis leaves pixels unwritten, and the result of xpsnr depends on strides. */
 #define ONLY_8_BITS YUV
+/* These filters write into their first input even if it is shared. */
+#define OWN_FRAME "split[shared][second];[shared]copy[first];[first][second]"
 /* The geometry twins lack palette formats. */
 #define NO_PALETTE ",format=bgra"
 
@@ -48,13 +50,15 @@ static const Neighbour usages[] = {
     { "ciescope",       "trim=end_frame=4,ciescope=size=256", 1, 1 },
     { "codecview",      "codecview=mv=pf:qp=1", 1, 1 },
     { "colormap",       "colormap=patch_size=4x4:nb_patches=4", 3, 1 },
-    { "colormatrix",    "colormatrix=bt601:bt709", 1, 1 },
+    { "colormatrix",    "colormatrix=bt601:bt709,setparams=colorspace=bt709", 1, 1 },
     { "colorspace",     YUV "colorspace=bt709:iall=bt601-6-625", 1, 1 },
     { "concat",         "concat", 2, 1 },
+    { "convolve",       OWN_FRAME "convolve", 1, 1 },
     { "cover_rect",     YUV "find_rect=../object.pgm:mipmaps=1,cover_rect", 1, 1 },
     { "crop",           "crop=iw-8:ih-8", 1, 1 },
     { "datascope",      "datascope=s=96x48", 1, 1 },
     { "decimate",       "decimate=blockx=8:blocky=8", 1, 1 },
+    { "deconvolve",     OWN_FRAME "deconvolve", 1, 1 },
     { "delogo",         "delogo=4:4:8:8", 1, 1 },
     { "detelecine",     "setpts=PTS-STARTPTS,detelecine", 1, 1 },
     { "drawgraph",      "signalstats,drawgraph=lavfi.signalstats.YAVG:min=0:max=255:s=48x32:slide={frame|scroll|replace}", 1, 1 },
@@ -102,7 +106,7 @@ static const Neighbour usages[] = {
     { "shuffleframes",  "shuffleframes='2 0 1'", 1, 1 },
     { "shufflepixels",  "shufflepixels=seed=1", 1, 1 },
     { "sidedata",       "sidedata=delete", 1, 1 },
-    { "signature",      "signature", 1, 1 },
+    { "signature",      "pad=64:64,signature", 1, 1 },
     { "split",          "split", 1, 2 },
     { "spp",            "spp=qp=4", 1, 1 },
     { "streamselect",   "streamselect=map=1", 2, 1 },
@@ -119,6 +123,7 @@ static const Neighbour usages[] = {
     { "xcorrelate",     "split[whole][part];[part]crop=8:8[small];[whole][small]xcorrelate", 1, 1 },
     { "xfade",          "xfade=duration=0.3:offset=0.2", 2, 1 },
     { "xmedian",        "xmedian", 3, 1 },
+    { "xpsnr",          ONLY_8_BITS "split[main][other];[other]avgblur_gpu[blurred];[main][blurred]xpsnr", 1, 1 },
     { "xstack",         "xstack=layout=0_0|w0_{0|h0}", 2, 1 },
     { "zoompan",        "zoompan=z=1.3:d=2:s=48x32", 1, 1 },
 

@@ -318,6 +318,8 @@ static void around(Command *c, const Neighbour *neighbour)
             command_add(c, "[n%d]", i);
     }
 
+    if (!strcmp(neighbour->name, "idet"))
+        chain_unify_strides(c);
     command_add(c, "%s", neighbour->usage);
     c->maybe_not_yuv = 1;
     for (int i = 0; i < neighbour->nb_outputs; i++)
