@@ -143,6 +143,14 @@ static int deliver(GPULink *l, AVFrame *frame)
     return ret;
 }
 
+static int has_upward_plane(const Strides *strides)
+{
+    for (int i = 0; i < 4; i++)
+        if (strides->linesize[i] < 0)
+            return 1;
+    return 0;
+}
+
 /**
  * Some filters use one frame's stride for another. Where a twin changes only some frames, as with
  * enable, its original may keep the strides of all, so here all get those of the first.
@@ -157,7 +165,7 @@ static int keep_strides(GPULink *l, AVFrame *frame, int was_downloaded)
         *first = (Strides){ ff_gpu_shape_of(frame), .was_downloaded = was_downloaded };
         memcpy(first->linesize, frame->linesize, sizeof(first->linesize));
     }
-    if (was_downloaded == first->was_downloaded || first->linesize[0] < 0 ||
+    if (was_downloaded == first->was_downloaded || has_upward_plane(first) ||
         !l->link->dst->nb_outputs)
         return 0;
     if (!memcmp(first->linesize, frame->linesize, sizeof(first->linesize)))

@@ -229,7 +229,9 @@ int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame)
 {
     int ret;
 
-    av_assert0(!frame->buf[0]);
+    /* FFmpeg gives a filter an ordinary frame if there was no memory for a blank one. */
+    if (frame->buf[0])
+        return AVERROR(ENOMEM);
     frame->buf[0] = new_picture(pictures);
     if (!frame->buf[0])
         return AVERROR(ENOMEM);

@@ -151,8 +151,9 @@ static int run_copy(AVGPUProgram *program, AVBufferRef *dst, AVBufferRef *src, i
 {
     const Plane plane          = { first_row * ROW_BYTES / 4, ROW_BYTES / 4, ROW_BYTES, rows };
     const ExtractParams params = { plane, plane, .step = 1, .operation = DEPTH_SHIFT_UP };
+    const AVGPUBinding bindings[] = { { src }, { src }, { dst } }; /* the table is not read */
 
-    return av_gpu_run(program, &src, 1, &dst, 1, &params, sizeof(params),
+    return av_gpu_dispatch(program, bindings, 3, &params, sizeof(params),
                       ROW_BYTES / 4 / GROUP_QUADS, (rows + GROUP_ROWS - 1) / GROUP_ROWS);
 }
 
