@@ -30,7 +30,7 @@ STRUCT(ResamplePart)
     Axis across;
     Axis down;
     int src_wide;
-    int dst_wide;
+    int dst_log2_bytes;
 
     /* Between the passes: (sum >> across_shift) * gain + offset, from across_floor to across_peak,
      * with the gain and the offset's fraction in 18 bits. */
@@ -41,7 +41,7 @@ STRUCT(ResamplePart)
     int offset;
     int offset_fraction;
 
-    /* At the end: ((sum + rounding) >> down_shift) + lift, from 0 to peak. */
+    /* At the end: ((sum + rounding) >> down_shift) + lift, from 0 to peak unless it gets a word. */
     int rounding; /* quad in the table of eight values for each row, by column */
     int down_shift;
     int lift;
@@ -101,25 +101,38 @@ STRUCT(InterleaveParams)
     int shift;
 };
 
+/* Which samples of a term go into output x. */
+#define SAMPLE_NONE      0 /* the term is absent */
+#define SAMPLE_EACH      1 /* x */
+#define SAMPLE_TWICE     2 /* x / 2 */
+#define SAMPLE_PAIR_SUM  3 /* 2 * x and the next */
+#define SAMPLE_PAIR_MEAN 4 /* likewise, halved and rounded up */
+
 STRUCT(Term)
 {
     int offset; /* and stride, as in Plane */
     int stride;
-    int wide;
-    int zero; /* the sample value that stands for none */
-    float gain;
+    int log2_bytes;
+    int sampling;
+    int gain;
+    int lookup; /* word in the table of the term's value for each sample, or -1 to use the gain */
 };
 
-/* dst = zero + the sum of the terms' gain * (sample - zero), rounded, from 0 to peak */
+/* dst = ((first_bias + term0) + (other_bias + term1 + term2) >> shift) + lift, from 0 to peak */
 STRUCT(MixParams)
 {
     Plane dst;
     Term term0;
     Term term1;
     Term term2;
-    int dst_wide;
+    int first_bias;
+    int other_bias;
+    int carries; /* the sum of the two brackets has 33 bits; all else wraps at 32 */
+    int shift;
+    int lift;
     int peak;
-    float zero;
+    int ramp; /* word in the table of what to store for each result, or -1 */
+    int dst_wide;
 };
 
 #endif

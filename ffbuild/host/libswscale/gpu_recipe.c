@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "gpu_recipe.h"
+#include "gpu_recipe_rgb.h"
 #include "graph.h"
 #include "swscale_internal.h"
 
@@ -15,7 +16,7 @@ static void describe_range(const SwsInternal *c, uint32_t gain, int64_t offset,
     scaler->offset = c->lumConvertRange ? offset * factor : 0;
 }
 
-static void describe_pass(const SwsContext *sws, SwsGPUPass *pass)
+static int describe_pass(const SwsContext *sws, SwsGPUPass *pass)
 {
     const SwsInternal *c = sws_internal(sws);
 
@@ -33,6 +34,7 @@ static void describe_pass(const SwsContext *sws, SwsGPUPass *pass)
     };
     describe_range(c, c->lumConvertRange_coeff, c->lumConvertRange_offset, &pass->luma);
     describe_range(c, c->chrConvertRange_coeff, c->chrConvertRange_offset, &pass->chroma);
+    return describe_rgb(c, pass);
 }
 
 static int is_legacy(const SwsPass *pass)
@@ -94,7 +96,9 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
         if (is_legacy(pass)) {
             if (recipe->nb_passes == SWS_GPU_MAX_PASSES)
                 return AVERROR(ERANGE);
-            describe_pass(pass->priv, &recipe->passes[recipe->nb_passes++]);
+            ret = describe_pass(pass->priv, &recipe->passes[recipe->nb_passes++]);
+            if (ret < 0)
+                return ret;
         } else if (pass->setup) {
             /* Of the other passes, only the colour table has a set-up. The rest fill padding. */
             *recipe = (SwsGPURecipe){ .maps_colours = 1 };

@@ -42,12 +42,38 @@ typedef struct SwsGPUScaler {
     int64_t offset;
 } SwsGPUScaler;
 
+/** How RGB becomes the limited-range YUV that is scaled. */
+typedef struct SwsGPUFromRGB {
+    int32_t gains[3][3]; ///< for Y, U and V, of R, G and B, with 15 fractional bits
+    int pairs_pixels;    ///< chroma is made of two pixels side by side
+} SwsGPUFromRGB;
+
+#define SWS_GPU_RAMP_SIZE 2048
+
+/** Component i of 8-bit RGB is values[Y + by_u[i][U] + by_v[i][V]]. */
+typedef struct SwsGPURamp {
+    uint8_t values[SWS_GPU_RAMP_SIZE];
+    int16_t by_u[3][256], by_v[3][256];
+} SwsGPURamp;
+
+/** How scaled YUV becomes RGB. */
+typedef struct SwsGPUToRGB {
+    int32_t gains[3][3]; ///< for R, G and B, of Y, U and V, with 13 fractional bits
+    int black;           ///< luma's, at 17 bits
+    int shares_chroma;   ///< between two pixels side by side
+    int uses_ramp;       ///< in place of the gains
+    SwsGPURamp ramp;
+} SwsGPUToRGB;
+
+/** The fourth byte of a format such as rgb0 counts as alpha here. */
 typedef struct SwsGPUPass {
     enum AVPixelFormat src_format, dst_format;
     int src_full_range;
     int dst_w, dst_h;
     int direct; ///< samples are only moved and shifted, so there are no scalers
     SwsGPUScaler luma, chroma;
+    SwsGPUFromRGB from_rgb; ///< if the source is RGB and the pass is not direct
+    SwsGPUToRGB to_rgb;     ///< likewise for the destination
 } SwsGPUPass;
 
 typedef struct SwsGPURecipe {

@@ -10,6 +10,9 @@
 #include "gpu_recipe.h"
 #include "swscale_internal.h"
 
+typedef SwsContext SwsInternal;
+#include "gpu_recipe_rgb.h"
+
 #define UNSET (-513) ///< a chroma position
 
 /** Those labels of a frame that count for its format. */
@@ -98,10 +101,20 @@ static void describe_range(const SwsContext *c, int top, SwsGPUScaler *scaler)
     }
 }
 
+/** Since 8.0, these conversions to planar RGB only move samples. */
+static int moves_to_planar_rgb(const SwsContext *c)
+{
+    const int src_depth = av_pix_fmt_desc_get(c->srcFormat)->comp[0].depth;
+
+    if (c->srcW != c->dstW || c->srcH != c->dstH || !isPlanarRGB(c->dstFormat))
+        return 0;
+    return src_depth == c->dstBpc && (isAnyRGB(c->srcFormat) || c->srcFormat == AV_PIX_FMT_GRAY8);
+}
+
 /** Since 8.0, a change of depth between like semi-planar formats is a plain copy too. */
 static int is_direct(const SwsContext *c)
 {
-    return c->convert_unscaled ||
+    return c->convert_unscaled || moves_to_planar_rgb(c) ||
            (c->srcW == c->dstW && c->srcH == c->dstH && c->srcRange == c->dstRange &&
             c->chrSrcHSubSample == c->chrDstHSubSample &&
             c->chrSrcVSubSample == c->chrDstVSubSample && isSemiPlanarYUV(c->srcFormat) &&
@@ -130,10 +143,10 @@ static int add_pass(const SwsContext *c, SwsGPURecipe *recipe)
     };
     describe_range(c, 235, &pass->luma);
     describe_range(c, 240, &pass->chroma);
-    return 0;
+    return describe_rgb(c, pass);
 }
 
-/** A steep reduction is split in two, and so may each half be. */
+/** A steep reduction or a change of matrix is split in two, and so may each half be. */
 static int add_passes(const SwsContext *c, SwsGPURecipe *recipe)
 {
     int ret = c->cascaded_context[0] ? 0 : add_pass(c, recipe);
@@ -143,16 +156,24 @@ static int add_passes(const SwsContext *c, SwsGPURecipe *recipe)
     return ret;
 }
 
-int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
-                   SwsGPURecipe *recipe)
+/** Tell whether a context would pair the pixels of an odd width, as 9.0 never does. */
+static int pairs_odd_width(const SwsContext *c)
 {
-    const int *matrix = sws_getCoefficients(SWS_CS_DEFAULT);
+    int found = !c->cascaded_context[0] && isAnyRGB(c->srcFormat) && c->chrSrcHSubSample &&
+                c->srcW % 2;
+
+    for (int i = 0; i < 3 && c->cascaded_context[i]; i++)
+        found |= pairs_odd_width(c->cascaded_context[i]);
+    return found;
+}
+
+/** Make sws->cascaded_context[0] a context for the conversion, with some more flags. */
+static int set_up(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field, int flags)
+{
+    const int *from = sws_getCoefficients(labels_of(src).matrix);
+    const int *to   = sws_getCoefficients(labels_of(dst).matrix);
     SwsContext *c;
     int ret;
-
-    *recipe = (SwsGPURecipe){ .maps_colours = maps_colours(dst, src), .dither = ff_dither_8x8_128 };
-    if (recipe->maps_colours)
-        return 0;
 
     /* A context can be set up only once. As a cascaded one, this is freed with sws. */
     sws_freeContext(sws->cascaded_context[0]);
@@ -160,7 +181,7 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
         return AVERROR(ENOMEM);
     if ((ret = av_opt_copy(c, sws)) < 0)
         return ret;
-    c->flags |= SWS_ACCURATE_RND | SWS_BITEXACT | SWS_GPU_PLAIN_TABLES;
+    c->flags |= flags | SWS_ACCURATE_RND | SWS_BITEXACT | SWS_GPU_PLAIN_TABLES;
     c->nb_threads = 1;
     c->srcFormat  = src->format;
     c->srcW       = src->width;
@@ -175,6 +196,23 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
     if ((ret = sws_init_context(c, NULL, NULL)) < 0)
         return ret;
     /* This hands the ranges down to the first of a cascade. */
-    sws_setColorspaceDetails(c, matrix, c->srcRange, matrix, c->dstRange, 0, 1 << 16, 1 << 16);
-    return add_passes(c, recipe);
+    sws_setColorspaceDetails(c, from, c->srcRange, to, c->dstRange, 0, 1 << 16, 1 << 16);
+    return 0;
+}
+
+int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
+                   SwsGPURecipe *recipe)
+{
+    int ret;
+
+    *recipe = (SwsGPURecipe){ .maps_colours = maps_colours(dst, src), .dither = ff_dither_8x8_128 };
+    if (recipe->maps_colours)
+        return 0;
+
+    ret = set_up(sws, dst, src, field, 0);
+    if (ret >= 0 && pairs_odd_width(sws->cascaded_context[0]))
+        ret = set_up(sws, dst, src, field, SWS_FULL_CHR_H_INP);
+    if (ret < 0)
+        return ret;
+    return add_passes(sws->cascaded_context[0], recipe);
 }

@@ -1,248 +1,198 @@
-/* Conversions to and from RGB, and between matrices.
- *
- * libswscale's own paths for these disagree with each other, so only its weights are used. Every
- * component is resampled once, straight from its grid to the one where it is needed, and values
- * are carried at 16 bits until the one final rounding.
- *
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "libavutil/avstring.h"
-#include "libavutil/csp.h"
+#include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "colour.h"
 
-/** The code values of a component: that for none, and the distance from black to white. */
-typedef struct Levels {
-    int depth, zero, span;
-} Levels;
+#define FROM_RGB_GAIN_BITS 15
+#define MATRIX_INPUT_DEPTH 17 ///< of scaled YUV on its way to RGB
+#define MATRIX_SUM_DEPTH   30
 
-typedef struct Matrix {
-    double m[3][3];
-} Matrix;
-
-static int is_rgb(const AVFrame *frame)
+static int is_packed(enum AVPixelFormat format)
 {
-    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+    return !(av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_PLANAR);
 }
 
-static int is_gray(const AVFrame *frame)
+/** Get component i of YUV: at 16 bits from 16, and otherwise at 14. */
+static Component mix_from_rgb(ScaleSteps *steps, const SwsGPUFromRGB *from, const Component rgb[3],
+                              int i)
 {
-    return av_pix_fmt_desc_get(frame->format)->nb_components == 1;
-}
+    const int paired = i > 0 && from->pairs_pixels;
+    const int zero   = i > 0 ? 128 : 16;
+    const int depth  = rgb->depth == 16 ? 16 : 14;
+    const Component dst =
+        ff_gpu_steps_scratch(steps, rgb->plane.width >> paired, rgb->plane.height, depth);
+    int sampling  = SAMPLE_EACH;
+    int sum_depth = rgb->depth + FROM_RGB_GAIN_BITS;
+    Mix mix       = { 0 };
 
-/** As for libswscale, gray and unlabelled frames are BT.601. */
-static enum AVColorSpace matrix_of(const AVFrame *frame)
-{
-    switch (is_gray(frame) ? AVCOL_SPC_UNSPECIFIED : frame->colorspace) {
-    case AVCOL_SPC_BT709:
-    case AVCOL_SPC_FCC:
-    case AVCOL_SPC_SMPTE240M:
-    case AVCOL_SPC_BT2020_NCL:
-        return frame->colorspace;
-    default:
-        return AVCOL_SPC_BT470BG;
+    if (paired && rgb->depth == 16) {
+        sampling = SAMPLE_PAIR_MEAN;
+    } else if (paired) {
+        sampling = SAMPLE_PAIR_SUM;
+        sum_depth++;
     }
+    for (int j = 0; j < 3; j++)
+        mix.terms[j] = (MixTerm){ rgb[j], sampling, from->gains[i][j] };
+    mix.shift      = sum_depth - depth;
+    mix.first_bias = (zero << (sum_depth - 8)) + (1 << (mix.shift - 1));
+    ff_gpu_steps_mix(steps, dst, &mix);
+    return dst;
 }
 
-int ff_gpu_scale_changes_colour(const AVFrame *dst, const AVFrame *src)
+Picture ff_gpu_scale_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
+                              int with_chroma)
 {
-    return is_rgb(dst) || is_rgb(src) || matrix_of(dst) != matrix_of(src);
-}
-
-static Levels levels_of(const AVFrame *frame, int i)
-{
-    const int depth  = av_pix_fmt_desc_get(frame->format)->comp[0].depth;
-    const int chroma = !is_rgb(frame) && (i == 1 || i == 2);
-
-    if (i == ALPHA || is_rgb(frame) || is_gray(frame) || frame->color_range == AVCOL_RANGE_JPEG ||
-        av_strstart(av_get_pix_fmt_name(frame->format), "yuvj", NULL))
-        return (Levels){ depth, chroma << (depth - 1), (1 << depth) - 1 };
-    return (Levels){ depth, (chroma ? 128 : 16) << (depth - 8),
-                     (chroma ? 224 : 219) << (depth - 8) };
-}
-
-/** The same levels, in a plane of more bits. */
-static Levels widened(Levels levels, int depth)
-{
-    const int shift = FFMAX(depth - levels.depth, 0);
-    return (Levels){ depth, levels.zero << shift, levels.span << shift };
-}
-
-/** From R, G, B to a frame's components, or the inverse. */
-static Matrix rgb_matrix(const AVFrame *frame, int inverse)
-{
-    const AVLumaCoefficients *k = av_csp_luma_coeffs_from_avcsp(matrix_of(frame));
-    const double r = av_q2d(k->cr), b = av_q2d(k->cb), g = 1 - r - b;
-    const double u = 2 * (1 - b), v = 2 * (1 - r);
-
-    if (is_rgb(frame))
-        return (Matrix){ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
-    if (inverse)
-        return (Matrix){ { { 1, 0, v }, { 1, -u * b / g, -v * r / g }, { 1, u, 0 } } };
-    return (Matrix){ { { r, g, b }, { -r / u, -g / u, 0.5 }, { 0.5, -g / v, -b / v } } };
-}
-
-/** Make component i of the destination in dst, from those of the source's first three in src. */
-static void add_mix(const Conversion *conversion, int i, Component dst, const Component src[3])
-{
-    const Matrix to_rgb   = rgb_matrix(conversion->src_frame, 1);
-    const Matrix from_rgb = rgb_matrix(conversion->dst_frame, 0);
-    const Levels out      = widened(levels_of(conversion->dst_frame, i), dst.depth);
-    double gain[3]        = { 0 };
-    int zero[3];
-
-    for (int j = 0; j < 3; j++) {
-        const Levels in = widened(levels_of(conversion->src_frame, j), src[j].depth);
-
-        for (int k = 0; k < 3; k++)
-            gain[j] += from_rgb.m[i][k] * to_rgb.m[k][j] * out.span / in.span;
-        zero[j] = in.zero;
-    }
-    ff_gpu_steps_mix(conversion->steps, dst, out.zero, src, zero, gain);
-}
-
-/** An 8-bit planar stand-in with a frame's grids, or with full chroma. It changes no values. */
-static AVFrame *stand_in(const AVFrame *frame, int full_chroma)
-{
-    static const enum AVPixelFormat formats[3][3] = {
-        { AV_PIX_FMT_YUV444P, AV_PIX_FMT_YUV440P },
-        { AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV420P },
-        { AV_PIX_FMT_YUV411P, AV_PIX_FMT_NONE, AV_PIX_FMT_YUV410P },
-    };
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
-    AVFrame *model                 = av_frame_alloc();
-
-    if (model) {
-        model->format =
-            full_chroma ? formats[0][0] : formats[desc->log2_chroma_w][desc->log2_chroma_h];
-        model->width           = frame->width;
-        model->height          = frame->height;
-        model->flags           = frame->flags;
-        model->chroma_location = frame->chroma_location;
-    }
-    return model;
-}
-
-/** Get the weights from the source's grids to the destination's, or to its luma grid alone. */
-static int get_weights(const Conversion *conversion, int to_luma_grid, SwsGPURecipe *recipe)
-{
-    AVFrame *src = stand_in(conversion->src_frame, 0);
-    AVFrame *dst = stand_in(conversion->dst_frame, to_luma_grid);
-    int ret      = AVERROR(ENOMEM);
-
-    /* The real frames have passed that check. */
-    av_opt_set_int(conversion->sws, "sws_flags",
-                   ff_gpu_sws_option(conversion->sws, "sws_flags") & ~SWS_STRICT, 0);
-    if (src && dst)
-        ret = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, recipe);
-    av_frame_free(&src);
-    av_frame_free(&dst);
-    return ret;
-}
-
-/** Resample into dst, or, if that is absent, into a plain plane that is then returned. */
-static Component add_resampling(ScaleSteps *steps, const SwsGPURecipe *recipe, int chroma,
-                                Component dst, Component src)
-{
-    if (!src.buffer)
-        return src;
-    if (recipe->passes[0].direct && !dst.buffer)
-        return ff_gpu_steps_plain(steps, src);
-    if (recipe->passes[0].direct) {
-        ff_gpu_steps_extract(steps, dst, src, (ExtractParams){ .operation = DEPTH_SHIFT_UP }, NULL);
-        return dst;
-    }
-    for (int n = 0; n < recipe->nb_passes; n++) {
-        const SwsGPUScaler *scaler = chroma ? &recipe->passes[n].chroma : &recipe->passes[n].luma;
-        const Component result =
-            dst.buffer && n == recipe->nb_passes - 1
-                ? dst
-                : ff_gpu_steps_scratch(steps, scaler->across.size, scaler->down.size, 16);
-
-        ff_gpu_steps_resample(steps, result, src, scaler, (Rounding){ .headroom = 1 });
-        src = result;
-    }
-    return src;
-}
-
-/** A component that no other enters into: alpha, or any between RGB formats. */
-static void add_separate(const Conversion *conversion, const SwsGPURecipe *recipe, int i)
-{
-    const Component src = conversion->src.c[i], dst = conversion->dst.c[i];
-    ScaleSteps *steps = conversion->steps;
-
-    if (!src.buffer) {
-        ff_gpu_steps_fill(steps, dst, (1 << dst.depth) - 1);
-    } else if (src.depth == dst.depth) {
-        add_resampling(steps, recipe, 0, dst, src);
-    } else {
-        const Component scaled[3] = { add_resampling(steps, recipe, 0, (Component){ 0 }, src) };
-        const Levels in           = widened(levels_of(conversion->src_frame, i), scaled->depth);
-        const double gain[3]      = { ((1 << dst.depth) - 1.0) / in.span };
-
-        ff_gpu_steps_mix(steps, dst, 0, scaled, (const int[3]){ 0 }, gain);
-    }
-}
-
-static void add_from_rgb(const Conversion *conversion, const SwsGPURecipe *recipe)
-{
-    ScaleSteps *steps = conversion->steps;
-    Component rgb[3];
+    const Component alpha = rgb->c[ALPHA];
+    Picture yuv           = { .c[ALPHA] = alpha };
+    Component planes[3];
 
     for (int i = 0; i < 3; i++)
-        rgb[i] = ff_gpu_steps_plain(steps, conversion->src.c[i]);
-    for (int i = 0; i < 3 && conversion->dst.c[i].buffer; i++) {
-        Component mixed = conversion->dst.c[i];
+        planes[i] = ff_gpu_steps_plain(steps, rgb->c[i]);
+    for (int i = 0; i < (with_chroma ? 3 : 1); i++)
+        yuv.c[i] = mix_from_rgb(steps, &pass->from_rgb, planes, i);
 
-        if (!recipe->passes[0].direct)
-            mixed = ff_gpu_steps_scratch(steps, rgb->plane.width, rgb->plane.height, 16);
-        add_mix(conversion, i, mixed, rgb);
-        if (!recipe->passes[0].direct)
-            add_resampling(steps, recipe, i > 0, conversion->dst.c[i], mixed);
+    /* Packed alpha is stretched to 14 bits. Planar alpha is only shifted, as resampling does. */
+    if (alpha.buffer && alpha.depth == 8 && is_packed(pass->src_format)) {
+        yuv.c[ALPHA] = ff_gpu_steps_scratch(steps, alpha.plane.width, alpha.plane.height, 14);
+        ff_gpu_steps_extract(steps, yuv.c[ALPHA], alpha,
+                             (ExtractParams){ .operation = DEPTH_STRETCH }, NULL);
     }
+    return yuv;
 }
 
-/** Make the destination's components from first up to end, on the grid that recipe leads to. */
-static void add_from_yuv(const Conversion *conversion, const SwsGPURecipe *recipe, int first,
-                         int end)
+/** Tell whether row y of component i is rounded down. Packed formats have short cuts for rows that
+ * are made of one or two source rows, and most of those omit the rounding. */
+static int truncates(const SwsGPUPass *pass, int depth, int i, int y)
 {
-    Component yuv[3] = { 0 };
+    const int luma_blends   = is_blend_of_two(&pass->luma.down, y);
+    const int chroma_blends = is_blend_of_two(&pass->chroma.down, y);
 
-    /* Grey stays grey under every matrix, so luma has no part in the new chroma. */
-    for (int i = first; i < 3; i++)
-        yuv[i] = add_resampling(conversion->steps, recipe, i > 0, yuv[i], conversion->src.c[i]);
-    for (int i = first; i < end; i++) {
-        const Component dst = conversion->dst.c[i];
-
-        if (yuv[first].buffer)
-            add_mix(conversion, i, dst, yuv);
-        else
-            ff_gpu_steps_fill(conversion->steps, dst, 1 << (dst.depth - 1));
-    }
+    if (pass->to_rgb.uses_ramp)
+        return luma_blends && chroma_blends;
+    if (i == ALPHA)
+        return 0;
+    if (depth == 16)
+        return 1;
+    return is_packed(pass->dst_format) && chroma_blends &&
+           (luma_blends || pass->luma.down.taps == 1);
 }
 
-int ff_gpu_scale_add_colour(const Conversion *conversion)
+/** Beside a ramp, alpha is taken times 255 / 256 in rows that stem from one row of every plane. */
+static int dims_alpha(const SwsGPUPass *pass, ptrdiff_t y)
 {
-    const int from_rgb = is_rgb(conversion->src_frame), to_rgb = is_rgb(conversion->dst_frame);
-    SwsGPURecipe recipe;
-    int ret;
+    const SwsGPUAxis *chroma = &pass->chroma.down;
 
-    ret = get_weights(conversion, 0, &recipe);
-    if (ret < 0)
-        return ret;
-    for (int i = from_rgb && to_rgb ? 0 : ALPHA; i < 4 && conversion->dst.c[i].buffer; i++)
-        add_separate(conversion, &recipe, i);
+    if (!pass->to_rgb.uses_ramp || pass->luma.down.taps != 1)
+        return 0;
+    return chroma->taps == 1 || (is_blend_of_two(chroma, y) && !chroma->weights[2 * y + 1]);
+}
 
-    if (from_rgb && !to_rgb) {
-        add_from_rgb(conversion, &recipe);
-    } else if (!from_rgb && to_rgb) {
-        add_from_yuv(conversion, &recipe, 0, 3);
-    } else if (!from_rgb) {
-        if (!is_gray(conversion->dst_frame))
-            add_from_yuv(conversion, &recipe, 1, 3);
-        ret = get_weights(conversion, 1, &recipe);
-        if (ret >= 0)
-            add_from_yuv(conversion, &recipe, 0, 1);
+/** Resample component i for RGB of some depth. */
+static int resample(ScaleSteps *steps, const SwsGPUPass *pass, int depth, int i, Component dst,
+                    Component src)
+{
+    SwsGPUScaler scaler = is_chroma(i) ? pass->chroma : pass->luma;
+    const size_t size   = sizeof(*scaler.down.weights) * pass->dst_h * scaler.down.taps;
+    int16_t *weights    = av_memdup(scaler.down.weights, size);
+    uint8_t *truncate   = av_malloc(pass->dst_h);
+    Rounding rounding   = { .truncate = truncate, .deep = depth == 16 };
+    int ret             = AVERROR(ENOMEM);
+
+    if (weights && truncate) {
+        for (int y = 0; y < pass->dst_h; y++) {
+            truncate[y] = truncates(pass, depth, i, y);
+            if (i == ALPHA && dims_alpha(pass, y))
+                weights[y] = WHOLE_WEIGHT / 256 * 255;
+        }
+        /* Up to 14 bits, alpha gets the half that would round it to 8. */
+        if (i == ALPHA && depth < 16)
+            rounding.threshold_shift = depth - 8;
+        scaler.down.weights = weights;
+        ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);
+        ret = 0;
     }
+    av_free(weights);
+    av_free(truncate);
     return ret;
+}
+
+/** Get a plane for component i of scaled YUV. A ramp takes 8 bits, and clamps only chroma. */
+static Component scaled_plane(ScaleSteps *steps, const SwsGPUPass *pass, int i)
+{
+    const int width = is_chroma(i) ? pass->chroma.across.size : pass->dst_w;
+
+    if (!pass->to_rgb.uses_ramp)
+        return ff_gpu_steps_unclamped(steps, width, pass->dst_h, MATRIX_INPUT_DEPTH);
+    if (is_chroma(i))
+        return ff_gpu_steps_scratch(steps, width, pass->dst_h, 8);
+    return ff_gpu_steps_unclamped(steps, width, pass->dst_h, 8);
+}
+
+/** Describe component i of RGB as luma's place in a ramp, which chroma moves. */
+static Mix mix_by_ramp(const SwsGPUToRGB *to, const Component yuv[3], int i)
+{
+    const int16_t *const moves[3] = { NULL, to->ramp.by_u[i], to->ramp.by_v[i] };
+    Mix mix = { .terms[0] = { yuv[0], SAMPLE_EACH, 1 }, .ramp = to->ramp.values };
+
+    for (int j = 1; j < 3; j++) {
+        if (yuv[j].buffer && to->gains[i][j])
+            mix.terms[j] = (MixTerm){ yuv[j], SAMPLE_TWICE, .lookup = moves[j] };
+        else
+            mix.other_bias += moves[j][128];
+    }
+    return mix;
+}
+
+/** Describe component i of RGB as a row of the matrix. */
+static Mix mix_by_matrix(const SwsGPUPass *pass, const Component yuv[3], int depth, int i)
+{
+    const SwsGPUToRGB *to = &pass->to_rgb;
+    const int32_t *gains  = to->gains[i];
+    const int sampling    = to->shares_chroma ? SAMPLE_TWICE : SAMPLE_EACH;
+    Mix mix = { .terms[0] = { yuv[0], SAMPLE_EACH, gains[0] }, .shift = MATRIX_SUM_DEPTH - depth };
+
+    mix.first_bias = (1 << (mix.shift - 1)) - to->black * gains[0];
+    for (int j = 1; j < 3; j++) {
+        if (yuv[j].buffer && gains[j]) {
+            mix.terms[j] = (MixTerm){ yuv[j], sampling, gains[j] };
+            mix.other_bias -= gains[j] * (1 << (MATRIX_INPUT_DEPTH - 1));
+        }
+    }
+    /* At 16 bits the sum is centred on zero, and for planar formats it cannot wrap. */
+    if (depth == 16) {
+        mix.first_bias -= 1 << (MATRIX_SUM_DEPTH - 1);
+        mix.lift    = 1 << 15;
+        mix.carries = !is_packed(pass->dst_format);
+    }
+    return mix;
+}
+
+int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
+                        const Picture *yuv)
+{
+    const Component alpha = rgb->c[ALPHA];
+    const int depth       = rgb->c[0].depth;
+    Component scaled[3]   = { 0 };
+
+    for (int i = 0; i < 3 && yuv->c[i].buffer; i++) {
+        int ret;
+
+        scaled[i] = scaled_plane(steps, pass, i);
+        ret       = resample(steps, pass, depth, i, scaled[i], yuv->c[i]);
+        if (ret < 0)
+            return ret;
+    }
+    for (int i = 0; i < 3; i++) {
+        const Mix mix = pass->to_rgb.uses_ramp ? mix_by_ramp(&pass->to_rgb, scaled, i)
+                                               : mix_by_matrix(pass, scaled, depth, i);
+
+        ff_gpu_steps_mix(steps, rgb->c[i], &mix);
+    }
+
+    if (alpha.buffer && yuv->c[ALPHA].buffer)
+        return resample(steps, pass, depth, ALPHA, alpha, yuv->c[ALPHA]);
+    if (alpha.buffer)
+        ff_gpu_steps_fill(steps, alpha, (1 << depth) - 1);
+    return 0;
 }

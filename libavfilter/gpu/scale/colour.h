@@ -1,4 +1,4 @@
-/* Conversions to and from RGB, and between matrices.
+/* The two ends of a pass that reads or writes RGB. libswscale scales everything as YUV.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_SCALE_COLOUR_H
@@ -6,8 +6,12 @@
 
 #include "conversion.h"
 
-int ff_gpu_scale_changes_colour(const AVFrame *dst, const AVFrame *src);
+/** Get the YUV that is scaled in place of an RGB picture. Without with_chroma, it is gray. */
+Picture ff_gpu_scale_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
+                              int with_chroma);
 
-int ff_gpu_scale_add_colour(const Conversion *conversion);
+/** Scale YUV or gray, and make RGB of it. */
+int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
+                        const Picture *yuv);
 
 #endif /* AVFILTER_GPU_SCALE_COLOUR_H */

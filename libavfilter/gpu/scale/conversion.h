@@ -8,6 +8,8 @@
 
 #define ALPHA 3
 
+#define WHOLE_WEIGHT 4096 ///< the sum of the weights down
+
 /** A frame or a field: Y, U, V or R, G, B, and then alpha. */
 typedef struct Picture {
     Component c[4];
@@ -17,10 +19,22 @@ typedef struct Conversion {
     ScaleSteps *steps;
     SwsContext *sws; ///< for sws_gpu_recipe()
     const AVFrame *src_frame, *dst_frame;
-    int field;
     Picture src;
     Picture dst; ///< plain planes: the destination's own, or else ones that are interleaved into it
 } Conversion;
+
+static inline int is_chroma(int component)
+{
+    return component == 1 || component == 2;
+}
+
+/** Tell whether output row y lies between two source rows, and takes nothing from others. */
+static inline int is_blend_of_two(const SwsGPUAxis *down, ptrdiff_t y)
+{
+    const int16_t *w = down->weights + y * down->taps;
+
+    return down->taps == 2 && w[0] >= 0 && w[1] >= 0 && w[0] + w[1] == WHOLE_WEIGHT;
+}
 
 /** Get one of libswscale's options, or 0 if this version lacks it. */
 static inline int64_t ff_gpu_sws_option(const SwsContext *sws, const char *name)

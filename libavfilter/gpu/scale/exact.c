@@ -2,13 +2,12 @@
 
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
+#include "colour.h"
 #include "exact.h"
 
-#define WHOLE 4096 ///< the sum of the weights down
-
-static int is_chroma(int component)
+static int is_rgb(enum AVPixelFormat format)
 {
-    return component == 1 || component == 2;
+    return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
 }
 
 int ff_gpu_scale_overfills(const SwsGPURecipe *recipe)
@@ -41,12 +40,6 @@ static void add_direct(const Conversion *conversion, const SwsGPURecipe *recipe,
     ff_gpu_steps_extract(conversion->steps, dst, src, how, dithers ? recipe->dither : NULL);
 }
 
-static int is_blend_of_two(const SwsGPUAxis *axis, ptrdiff_t y)
-{
-    const int16_t *w = axis->weights + 2 * y;
-    return axis->taps == 2 && w[0] >= 0 && w[1] >= 0 && w[0] + w[1] == WHOLE;
-}
-
 /**
  * For packed formats libswscale takes short cuts, row by row. If both luma and chroma blend two
  * rows, it truncates. If only chroma does, it takes the first of them or their plain mean.
@@ -63,8 +56,8 @@ static int add_packed(ScaleSteps *steps, const SwsGPUPass *pass, SwsGPUScaler sc
         truncate[y] =
             is_blend_of_two(&pass->luma.down, y) && is_blend_of_two(&pass->chroma.down, y);
         if (pass->luma.down.taps == 1 && is_blend_of_two(&scaler.down, y)) {
-            weights[2 * y + 1] = weights[2 * y + 1] < WHOLE / 2 ? 0 : WHOLE / 2;
-            weights[2 * y]     = (int16_t)(WHOLE - weights[2 * y + 1]);
+            weights[2 * y + 1] = weights[2 * y + 1] < WHOLE_WEIGHT / 2 ? 0 : WHOLE_WEIGHT / 2;
+            weights[2 * y]     = (int16_t)(WHOLE_WEIGHT - weights[2 * y + 1]);
         }
     }
     scaler.down.weights = weights;
@@ -94,48 +87,93 @@ static int add_scaled(ScaleSteps *steps, const SwsGPURecipe *recipe, const SwsGP
         scaler.down.weights    = NULL;
         rounding.no_undershoot = dst.depth > 14;
     }
-    if (src.depth > 8 && dst.depth == 8)
+    if (av_pix_fmt_desc_get(pass->src_format)->comp[0].depth > 8 && dst.depth == 8)
         rounding.dither = recipe->dither;
     ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);
     return 0;
 }
 
-/** Where a pass that is not the last leaves a component. */
-static Component halfway(ScaleSteps *steps, const SwsGPUPass *pass, int i)
+/** A lone weight that is not 1 has underflowed. Some of libswscale's paths use it, and some not. */
+static int weights_vanish(const SwsGPUAxis *down)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pass->dst_format);
-
-    if (i >= desc->nb_components)
-        return (Component){ SCALE_ABSENT };
-    return ff_gpu_steps_scratch(
-        steps, AV_CEIL_RSHIFT(pass->dst_w, is_chroma(i) ? desc->log2_chroma_w : 0),
-        AV_CEIL_RSHIFT(pass->dst_h, is_chroma(i) ? desc->log2_chroma_h : 0), desc->comp[i].depth);
+    for (int y = 0; down->taps == 1 && y < down->size; y++)
+        if (down->weights[y] != WHOLE_WEIGHT)
+            return 1;
+    return 0;
 }
 
-int ff_gpu_scale_add_exact(const Conversion *conversion, const SwsGPURecipe *recipe)
+static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
+                    const SwsGPUPass *pass, const Picture *dst, Picture src)
 {
     ScaleSteps *steps = conversion->steps;
     int ret           = 0;
 
-    for (int i = 0; i < 4 && conversion->dst.c[i].buffer; i++) {
-        Component src = conversion->src.c[i];
+    if (weights_vanish(&pass->luma.down) || weights_vanish(&pass->chroma.down)) {
+        av_log(steps->log, AV_LOG_ERROR,
+               "The scaling weights vanish: param0 or param1 is too extreme.\n");
+        return AVERROR(EINVAL);
+    }
+    if (!dst->c[ALPHA].buffer)
+        src.c[ALPHA] = (Component){ SCALE_ABSENT };
+    if (!pass->direct && is_rgb(pass->src_format))
+        src = ff_gpu_scale_from_rgb(steps, pass, &src, dst->c[1].buffer != SCALE_ABSENT);
+    if (!pass->direct && is_rgb(pass->dst_format))
+        return ff_gpu_scale_to_rgb(steps, pass, dst, &src);
+    /* Gray is copied to all of R, G and B. */
+    if (is_rgb(pass->dst_format) && !src.c[1].buffer) {
+        src.c[1] = src.c[0];
+        src.c[2] = src.c[0];
+    }
 
-        for (int n = 0; n < recipe->nb_passes && ret >= 0; n++) {
-            const SwsGPUPass *pass = &recipe->passes[n];
-            const Component dst =
-                n == recipe->nb_passes - 1 ? conversion->dst.c[i] : halfway(steps, pass, i);
+    for (int i = 0; i < 4 && dst->c[i].buffer && ret >= 0; i++) {
+        const int peak = (1 << dst->c[i].depth) - 1;
 
-            if (!dst.buffer)
-                continue;
-            if (!src.buffer)
-                ff_gpu_steps_fill(steps, dst,
-                                  i == ALPHA ? (1 << dst.depth) - 1 : 1 << (dst.depth - 1));
-            else if (pass->direct)
-                add_direct(conversion, recipe, pass, i, dst, src);
-            else
-                ret = add_scaled(steps, recipe, pass, i, dst, src);
-            src = dst;
-        }
+        if (!src.c[i].buffer)
+            ff_gpu_steps_fill(steps, dst->c[i], i == ALPHA ? peak : peak / 2 + 1);
+        else if (pass->direct)
+            add_direct(conversion, recipe, pass, i, dst->c[i], src.c[i]);
+        else
+            ret = add_scaled(steps, recipe, pass, i, dst->c[i], src.c[i]);
+    }
+    return ret;
+}
+
+/** Tell whether component i of pass n's result has a part in the destination. */
+static int is_needed(const Conversion *conversion, const SwsGPURecipe *recipe, int n, int i)
+{
+    for (; i != ALPHA && n < recipe->nb_passes; n++)
+        if (is_rgb(recipe->passes[n].dst_format))
+            return 1;
+    return conversion->dst.c[i].buffer != SCALE_ABSENT;
+}
+
+/** Get planes for the result of pass n, which is not the last. */
+static Picture halfway(const Conversion *conversion, const SwsGPURecipe *recipe, int n)
+{
+    const SwsGPUPass *pass         = &recipe->passes[n];
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pass->dst_format);
+    Picture picture                = { 0 };
+
+    for (int i = 0; i < desc->nb_components && is_needed(conversion, recipe, n, i); i++) {
+        const int width  = AV_CEIL_RSHIFT(pass->dst_w, is_chroma(i) ? desc->log2_chroma_w : 0);
+        const int height = AV_CEIL_RSHIFT(pass->dst_h, is_chroma(i) ? desc->log2_chroma_h : 0);
+
+        picture.c[i] = ff_gpu_steps_scratch(conversion->steps, width, height, desc->comp[i].depth);
+    }
+    return picture;
+}
+
+int ff_gpu_scale_add_exact(const Conversion *conversion, const SwsGPURecipe *recipe)
+{
+    Picture src = conversion->src;
+    int ret     = 0;
+
+    for (int n = 0; n < recipe->nb_passes && ret >= 0; n++) {
+        const int is_last = n == recipe->nb_passes - 1;
+        const Picture dst = is_last ? conversion->dst : halfway(conversion, recipe, n);
+
+        ret = add_pass(conversion, recipe, &recipe->passes[n], &dst, src);
+        src = dst;
     }
     return ret;
 }

@@ -1,4 +1,4 @@
-/* Conversions between YUV or gray formats of one matrix, following libswscale's recipe to the bit.
+/* Following the passes of libswscale's recipe to the bit.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_SCALE_EXACT_H

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "libavutil/pixdesc.h"
-#include "colour.h"
 #include "exact.h"
 #include "plan.h"
 
@@ -56,6 +55,41 @@ static Picture describe(const AVFrame *frame, int buffer, int field)
     return picture;
 }
 
+static int has_alpha(const AVFrame *frame)
+{
+    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+/** Get the unused byte of a format such as rgb0, or else an absent component. */
+static Component padding_of(const AVFrame *frame, const Picture *picture)
+{
+    const Component *c = picture->c;
+    Component padding  = c[0];
+
+    if (has_alpha(frame) || c[0].step != 4)
+        return (Component){ SCALE_ABSENT };
+    padding.first = 0 + 1 + 2 + 3 - c[0].first - c[1].first - c[2].first;
+    return padding;
+}
+
+/** libswscale treats an unused byte as alpha, but makes it opaque before it becomes real alpha. */
+static void treat_padding_as_alpha(Conversion *conversion, Picture *dst)
+{
+    const Component src_padding = padding_of(conversion->src_frame, &conversion->src);
+    const Component dst_padding = padding_of(conversion->dst_frame, dst);
+    Component *alpha            = &conversion->src.c[ALPHA];
+
+    if (src_padding.buffer && dst->c[ALPHA].buffer) {
+        *alpha = ff_gpu_steps_scratch(conversion->steps, src_padding.plane.width,
+                                      src_padding.plane.height, 8);
+        ff_gpu_steps_fill(conversion->steps, *alpha, 255);
+    } else if (src_padding.buffer && dst_padding.buffer) {
+        *alpha = src_padding;
+    }
+    if (dst_padding.buffer && alpha->buffer)
+        dst->c[ALPHA] = dst_padding;
+}
+
 static void add_interleaving(const Conversion *conversion, const Picture *dst, int field)
 {
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(conversion->dst_frame->format);
@@ -65,7 +99,7 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
         Component parts[4], sources[4];
         int count = 0;
 
-        for (int i = 0; i < desc->nb_components; i++) {
+        for (int i = 0; i < 4 && dst->c[i].buffer; i++) {
             if (desc->comp[i].plane == plane && !is_plain(&dst->c[i])) {
                 parts[count]     = dst->c[i];
                 sources[count++] = conversion->dst.c[i];
@@ -80,13 +114,11 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
 static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int field)
 {
     const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
-    const int exact = !ff_gpu_scale_changes_colour(dst, src);
     Picture target  = describe(dst, SCALE_DESTINATION, field);
     SwsGPURecipe recipe;
     int ret;
 
-    conversion->field = FFMAX(field, 0);
-    ret               = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, &recipe);
+    ret = sws_gpu_recipe(conversion->sws, dst, src, FFMAX(field, 0), &recipe);
     if (ret < 0)
         return ret;
     if (recipe.maps_colours) {
@@ -100,10 +132,11 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
     }
 
     conversion->src = describe(src, SCALE_SOURCE, field);
+    treat_padding_as_alpha(conversion, &target);
     for (int i = 0; i < 4; i++) {
         Component *c = &target.c[i];
 
-        if (exact && ff_gpu_scale_overfills(&recipe)) {
+        if (ff_gpu_scale_overfills(&recipe)) {
             c->depth += c->shift;
             c->shift = 0;
         }
@@ -112,14 +145,9 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
                                    : ff_gpu_steps_scratch(conversion->steps, c->plane.width,
                                                           c->plane.height, c->depth);
     }
-    ret = exact ? ff_gpu_scale_add_exact(conversion, &recipe) : ff_gpu_scale_add_colour(conversion);
+    ret = ff_gpu_scale_add_exact(conversion, &recipe);
     add_interleaving(conversion, &target, field);
     return ret;
-}
-
-static int has_alpha(const AVFrame *frame)
-{
-    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 static int check_options(AVFilterContext *ctx, const SwsContext *sws, const AVFrame *dst,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "libavutil/avassert.h"
 #include "libavutil/mem.h"
 #include "steps.h"
 
@@ -26,7 +27,7 @@ static const struct {
     [RESAMPLE]   = { "resample", 2 },
     [EXTRACT]    = { "extract", 2 },
     [INTERLEAVE] = { "interleave", 4 },
-    [MIX]        = { "mix", 3 },
+    [MIX]        = { "mix", 4 },
 };
 
 typedef struct Step {
@@ -51,6 +52,7 @@ static void add_step(ScaleSteps *s, Step step, Component dst, const void *params
 {
     if (s->error || !dst.plane.height)
         return;
+    av_assert0(size <= sizeof(step.params));
     step.output      = dst.buffer;
     step.groups_x    = tiles_across(dst.plane);
     step.groups_y    = (dst.plane.height + GROUP_ROWS - 1) / GROUP_ROWS;
@@ -78,16 +80,30 @@ static int32_t *add_words(ScaleSteps *s, int64_t count, int *quad)
     return words;
 }
 
+static int log2_bytes(const Component *c)
+{
+    return c->unclamped ? 2 : c->depth > 8;
+}
+
+/** Give a component of some depth a scratch plane. */
+static Component allocate(ScaleSteps *s, Component c, int width, int height)
+{
+    const int row_bytes = FFALIGN(width << log2_bytes(&c), 64);
+
+    c.buffer = ff_gpu_add_scratch(s->passes, (int64_t)row_bytes * FFMAX(height, 1));
+    c.plane  = (Plane){ 0, row_bytes / 4, width, height };
+    c.step   = 1;
+    return c;
+}
+
 Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth)
 {
-    const int row_bytes = FFALIGN(width << (depth > 8), 64);
+    return allocate(s, (Component){ .depth = depth }, width, height);
+}
 
-    return (Component){
-        .buffer = ff_gpu_add_scratch(s->passes, (int64_t)row_bytes * FFMAX(height, 1)),
-        .plane  = { 0, row_bytes / 4, width, height },
-        .depth  = depth,
-        .step   = 1,
-    };
+Component ff_gpu_steps_unclamped(ScaleSteps *s, int width, int height, int depth)
+{
+    return allocate(s, (Component){ .depth = depth, .unclamped = 1 }, width, height);
 }
 
 Component ff_gpu_steps_plain(ScaleSteps *s, Component src)
@@ -169,20 +185,24 @@ static Axis add_axis(ScaleSteps *s, const SwsGPUAxis *from, int source_size)
     return axis;
 }
 
+/** In 128ths of the result's lowest bit. */
+static int threshold_at(const Rounding *rounding, int x, int y)
+{
+    if (rounding->truncate && rounding->truncate[y])
+        return 0;
+    if (rounding->dither)
+        return rounding->dither[y % 8][(x + rounding->dither_x) % 8];
+    return 64 << rounding->threshold_shift;
+}
+
 static void add_rounding(ScaleSteps *s, ResamplePart *params, Rounding rounding)
 {
-    int32_t *value = add_words(s, 8LL * params->dst.height, &params->rounding);
+    const int centre = params->lift << params->down_shift;
+    int32_t *value   = add_words(s, 8LL * params->dst.height, &params->rounding);
 
-    for (int y = 0; value && y < params->dst.height; y++) {
-        for (int x = 0; x < 8; x++) {
-            const int threshold = rounding.truncate && rounding.truncate[y] ? 0
-                                  : rounding.dither
-                                      ? rounding.dither[y % 8][(x + rounding.dither_x) % 8]
-                                      : 64;
-            *value++            = threshold * (1 << (params->down_shift - 7)) -
-                       params->lift * (1 << params->down_shift);
-        }
-    }
+    for (int y = 0; value && y < params->dst.height; y++)
+        for (int x = 0; x < 8; x++)
+            *value++ = (threshold_at(&rounding, x, y) << (params->down_shift - 7)) - centre;
 }
 
 /** Add to the last step if that resamples between the same buffers. */
@@ -214,18 +234,6 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
     step->groups_y = (params->ends[3] + params->pitch - 1) / params->pitch;
 }
 
-/** A lone weight that is not 1 has underflowed. Some of libswscale's paths use it, and some not. */
-static void check_weights(ScaleSteps *s, const SwsGPUAxis *down)
-{
-    for (int y = 0; down->weights && down->taps == 1 && y < down->size && !s->error; y++) {
-        if (down->weights[y] != 1 << 12) {
-            av_log(s->log, AV_LOG_ERROR,
-                   "The scaling weights vanish: param0 or param1 is too extreme.\n");
-            fail(s, AVERROR(EINVAL));
-        }
-    }
-}
-
 static void check_steepness(ScaleSteps *s, const ResamplePart *p)
 {
     const int64_t rows =
@@ -243,7 +251,8 @@ static void check_steepness(ScaleSteps *s, const ResamplePart *p)
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding)
 {
-    const int bits = dst.depth > 14 ? 19 - rounding.headroom : 15; /* between the passes */
+    const int deep = dst.unclamped ? rounding.deep : dst.depth > 14;
+    const int bits = deep ? 19 : 15; /* between the passes */
     ResamplePart params;
 
     src    = ff_gpu_steps_plain(s, src);
@@ -251,7 +260,7 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
         .src             = src.plane,
         .dst             = dst.plane,
         .src_wide        = src.depth > 8,
-        .dst_wide        = dst.depth > 8,
+        .dst_log2_bytes  = log2_bytes(&dst),
         .across_shift    = src.depth + 14 - bits,
         .across_floor    = rounding.no_undershoot ? -(1 << (bits - 1)) : INT_MIN,
         .across_peak     = (1 << bits) - 1,
@@ -260,38 +269,65 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
         .offset_fraction = (int)(scaler->offset & ((1 << 18) - 1)),
         .down_shift      = bits + 12 - dst.depth,
         /* At 16 bits the sum fills all 32, so it is centred on zero to leave room for overshoot. */
-        .lift = bits > 15 ? 1 << 15 : 0,
+        .lift = deep ? 1 << (dst.depth - 1) : 0,
         .peak = (1 << dst.depth) - 1,
     };
     params.across = add_axis(s, &scaler->across, src.plane.width);
     params.down   = add_axis(s, &scaler->down, src.plane.height);
-    check_weights(s, &scaler->down);
     check_steepness(s, &params);
     add_rounding(s, &params, rounding);
     add_part(s, dst, src, &params);
 }
 
-void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component src[3],
-                      const int src_zero[3], const double gain[3])
+static Term add_term(ScaleSteps *s, const MixTerm *from)
+{
+    Term term = {
+        .offset     = from->src.plane.offset,
+        .stride     = from->src.plane.stride,
+        .log2_bytes = log2_bytes(&from->src),
+        .sampling   = from->sampling,
+        .gain       = from->gain,
+        .lookup     = -1,
+    };
+
+    if (from->lookup) {
+        int32_t *words = add_words(s, 256, &term.lookup);
+
+        av_assert0(!term.log2_bytes);
+        for (int i = 0; words && i < 256; i++)
+            words[i] = from->lookup[i];
+        term.lookup *= 4;
+    }
+    return term;
+}
+
+void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix)
 {
     MixParams params = {
-        .dst      = dst.plane,
-        .dst_wide = dst.depth > 8,
-        .peak     = (1 << dst.depth) - 1,
-        .zero     = (float)zero,
+        .dst        = dst.plane,
+        .first_bias = mix->first_bias,
+        .other_bias = mix->other_bias,
+        .carries    = mix->carries,
+        .shift      = mix->shift,
+        .lift       = mix->lift,
+        .peak       = (1 << dst.depth) - 1,
+        .ramp       = -1,
+        .dst_wide   = dst.depth > 8,
     };
     Term *const terms[3] = { &params.term0, &params.term1, &params.term2 };
     Step step            = { MIX };
-    int present          = 0;
 
-    while (!src[present].buffer)
-        present++;
     for (int i = 0; i < 3; i++) {
-        const Component *c = &src[src[i].buffer ? i : present];
+        *terms[i]      = add_term(s, &mix->terms[i]);
+        step.inputs[i] = mix->terms[i].src.buffer;
+    }
+    if (mix->ramp) {
+        int32_t *words = add_words(s, SWS_GPU_RAMP_SIZE, &params.ramp);
 
-        *terms[i]      = (Term){ c->plane.offset, c->plane.stride, c->depth > 8, src_zero[i],
-                            src[i].buffer ? (float)gain[i] : 0 };
-        step.inputs[i] = c->buffer;
+        for (int i = 0; words && i < SWS_GPU_RAMP_SIZE; i++)
+            words[i] = mix->ramp[i];
+        params.ramp *= 4;
+        params.peak = SWS_GPU_RAMP_SIZE - 1;
     }
     add_step(s, step, dst, &params, sizeof(params));
 }

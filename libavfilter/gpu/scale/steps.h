@@ -20,6 +20,7 @@ typedef struct Component {
     Plane plane; ///< its width counts this component's samples
     int depth;
     int first, step, shift; ///< as in ExtractParams
+    int unclamped; ///< each sample has a signed word, and may lie outside its depth
 } Component;
 
 /** How a resampled value is rounded. All zeros means to the nearest. */
@@ -27,12 +28,25 @@ typedef struct Rounding {
     const uint8_t (*dither)[8]; ///< 8 by 8 thresholds in 128ths
     int dither_x;               ///< the column of dither at which a row begins
     const uint8_t *truncate;    ///< for each row, whether to round down
-    /** At 16 bits, give up one of libswscale's three extra bits, so that strong ringing cannot make
-     * the sum wrap as it does there. */
-    int headroom;
+    int threshold_shift; ///< makes the thresholds greater by so many bits
+    int deep; ///< an unclamped result is on its way to 16 bits, so it has 19 between the axes
     /** Keep ringing from the pass across small enough not to wrap. It is below black either way. */
     int no_undershoot;
 } Rounding;
+
+typedef struct MixTerm {
+    Component src; ///< a plain plane, or absent
+    int sampling;  ///< as in Term
+    int gain;
+    const int16_t *lookup; ///< if set, the term's value for each 8-bit sample, in place of the gain
+} MixTerm;
+
+/** A sum of three planes. The numbers are those of MixParams. */
+typedef struct Mix {
+    MixTerm terms[3];
+    int first_bias, other_bias, carries, shift, lift;
+    const uint8_t *ramp; ///< if set, the result chooses among its SWS_GPU_RAMP_SIZE values
+} Mix;
 
 /** Starts as zeros, but for the first two members. */
 typedef struct ScaleSteps {
@@ -53,6 +67,9 @@ static inline int is_plain(const Component *c)
 /** Get a scratch plane. */
 Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth);
 
+/** Get an unclamped scratch plane, which only resampling writes and only mixing reads. */
+Component ff_gpu_steps_unclamped(ScaleSteps *s, int width, int height, int depth);
+
 /** Get src itself if it is a plain plane, else a copy that is. */
 Component ff_gpu_steps_plain(ScaleSteps *s, Component src);
 
@@ -69,9 +86,7 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding);
 
-/** dst = zero + the sum of gain * (src - src_zero), over those of three plain planes that exist. */
-void ff_gpu_steps_mix(ScaleSteps *s, Component dst, double zero, const Component src[3],
-                      const int src_zero[3], const double gain[3]);
+void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix);
 
 /**
  * Write a plane of the destination whose components are not plain.
