@@ -11,7 +11,7 @@ GPU_TIMERS   = $(addprefix $(GPU_BENCH)/, library measure $(GPU_BACKENDS:%=ceili
 GPU_PROGRAMS = $(GPU_TESTERS) $(GPU_TIMERS)
 GPU_OBJECTS  = $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/tests/gpu/*/*.c))
 
-$(GPU_API)/differential: $(filter $(GPU_API)/cases%,$(GPU_OBJECTS)) $(GPU_API)/colour_reference.o
+$(GPU_API)/differential: $(filter $(GPU_API)/cases%,$(GPU_OBJECTS))
 $(GPU_TESTERS) $(GPU_BENCH)/library: $(GPU_API)/harness.o $(GPU_API)/pictures.o
 $(GPU_BENCH)/ceiling-vulkan: GPU_LOADER = -lvulkan
 $(GPU_BENCH)/ceiling-opencl: GPU_LOADER = -lOpenCL

@@ -22,12 +22,10 @@ typedef struct Case {
     int nb_inputs;
     int varying_size;   ///< the later frames have another size
     int timed;          ///< every frame has a timestamp
+    int padding_counts; ///< the unused bytes of RGB are compared too
     int command_at;     ///< the command comes before this input
     const char *target; ///< the twin that gets it, or "all"
     char command[16], argument[512];
-
-    /** If set, the pixels of a conversion of colour are judged by colour_reference(). */
-    char weights[128];
 } Case;
 
 unsigned case_below(Case *c, unsigned limit);
@@ -68,13 +66,5 @@ uint32_t digest_text(uint32_t crc, const char *text);
 uint32_t digest_case(const Case *c);
 /** Of the pixels and properties of all that has come out. */
 uint32_t digest_results(const Case *c, const Graph *g);
-
-/**
- * Convert in double precision with libswscale's weights, and compare.
- *
- * @param options libswscale's, separated by colons
- * @return NULL, or the first sample that is off by more than one 8-bit code value
- */
-const char *colour_reference(const AVFrame *got, const AVFrame *input, const char *options);
 
 #endif /* TESTS_API_CASES_H */

@@ -176,34 +176,116 @@ static int changes_matrix(enum AVColorSpace from, const char *to)
     return strcmp(from == AVCOL_SPC_UNSPECIFIED ? "bt470bg" : av_color_space_name(from), to) != 0;
 }
 
+static int has_alpha(enum AVPixelFormat format)
+{
+    return (describe(format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+static int is_padded(enum AVPixelFormat format)
+{
+    return is_rgb_format(format) && describe(format)->comp[0].step == 4 && !has_alpha(format);
+}
+
+/** The output of a conversion of colour. */
+typedef struct Target {
+    enum AVPixelFormat format;
+    const char *matrix;
+    int width, height;
+    int by_fields, is_steep, full_chroma;
+} Target;
+
+/** Choose any format, but often one from a list. */
+static enum AVPixelFormat colour_format(Case *c, const char *favourites)
+{
+    if (case_one_in(c, 2))
+        return av_get_pix_fmt(case_word(c, favourites));
+    return case_format(c, "scale_gpu");
+}
+
+static void choose_colours(Case *c, Target *to)
+{
+    static const char favourites[] = "rgb24 bgr24 rgba bgra argb abgr 0rgb bgr0 gbrp gbrap gbrp10 "
+                                     "gbrap12 gbrp16 gbrap16 gray yuv420p yuva420p yuva420p16";
+
+    do {
+        c->format  = colour_format(c, favourites);
+        to->format = colour_format(c, favourites);
+        c->matrix  = AVCOL_SPC_UNSPECIFIED;
+        to->matrix = "bt470bg";
+        if (is_labelled(c->format))
+            c->matrix =
+                av_color_space_from_name(case_word(c, "bt709 bt470bg bt2020nc smpte240m fcc"));
+        if (is_labelled(to->format))
+            to->matrix = case_word(c, "bt709 bt470bg bt2020nc");
+    } while (!is_rgb_format(c->format) && !is_rgb_format(to->format) &&
+             !changes_matrix(c->matrix, to->matrix));
+}
+
+static void choose_sizes(Case *c, Target *to)
+{
+    to->width     = case_size(c, 1);
+    to->height    = case_size(c, 1);
+    to->by_fields = case_one_in(c, 6);
+    to->is_steep  = case_one_in(c, 16);
+    if (to->is_steep) {
+        c->width   = case_between(c, 200, 500);
+        c->height  = case_between(c, 190, 260);
+        to->width  = case_between(c, 2, 24);
+        to->height = case_between(c, 2, 12);
+    } else if (case_one_in(c, 2)) {
+        to->height = c->height;
+        if (!case_one_in(c, 4))
+            to->width = c->width;
+    }
+    if (to->by_fields) {
+        const int same = to->height == c->height;
+
+        c->height  = whole_fields(to->format, whole_fields(c->format, c->height));
+        to->height = same ? c->height : whole_fields(to->format, to->height);
+    }
+}
+
+/** Keep away from libswscale's faults. The test scale-intended covers those. */
+static void avoid_faults(Case *c, Target *to)
+{
+    const int src_depth = describe(c->format)->comp[0].depth;
+    const int dst_depth = describe(to->format)->comp[0].depth;
+    const int from_rgb = is_rgb_format(c->format), to_rgb = is_rgb_format(to->format);
+
+    /* Between matrices at more than 8 bits, it breaks rows that blend two of unshared chroma. */
+    if (!from_rgb && !to_rgb && dst_depth > 8 && describe(c->format)->log2_chroma_h) {
+        c->width        = FFALIGN(c->width, 2);
+        to->width       = FFALIGN(to->width, 2);
+        to->full_chroma = 0;
+    }
+    /* When it only adds or drops the alpha plane of deep RGB, it copies half of a row. */
+    if (from_rgb && to_rgb && src_depth > 8 && src_depth == dst_depth && to->width == c->width)
+        to->width++;
+}
+
 void case_scale_colour(Case *c)
 {
-    static const char matrices[] = "bt709 bt470bg bt2020nc smpte240m fcc";
-    const int same_size          = case_one_in(c, 3);
-    const char *matrix;
-    enum AVPixelFormat to;
+    const char *algorithm = case_word(c, ALGORITHMS);
+    Target to             = { .full_chroma = case_one_in(c, 4) };
 
-    c->nb_inputs = 1;
-    c->content   = case_below(c, NB_CONTENTS);
-    do {
-        c->format = case_one_in(c, 3) ? av_get_pix_fmt(case_word(c, "rgb24 bgra 0rgb gbrp gbrap16"))
-                                      : case_format(c, "scale_gpu");
-        to        = case_one_in(c, 3) ? av_get_pix_fmt(case_word(c, "bgr24 rgba bgr0 argb gbrp10"))
-                                      : case_format(c, "scale_gpu");
-        c->matrix = is_labelled(c->format) ? av_color_space_from_name(case_word(c, matrices))
-                                           : AVCOL_SPC_UNSPECIFIED;
-        matrix    = is_labelled(to) ? case_word(c, "bt709 bt470bg bt2020nc") : "bt470bg";
-    } while (!is_rgb_format(c->format) && !is_rgb_format(to) && !changes_matrix(c->matrix, matrix));
+    c->nb_inputs      = 1;
+    c->content        = case_below(c, NB_CONTENTS);
+    c->padding_counts = 1;
+    choose_colours(c, &to);
+    choose_sizes(c, &to);
+    avoid_faults(c, &to);
 
-    snprintf(c->weights, sizeof(c->weights), "sws_flags=%s",
-             case_word(c, "bilinear bicubic neighbor area lanczos spline gauss"));
-    case_add(c, "scale_gpu=%d:", same_size ? c->width : case_size(c, 2));
-    case_add(c, "%d", same_size ? c->height : case_size(c, 2));
-    add_flags(c, ":flags", strchr(c->weights, '=') + 1);
-    if (!is_rgb_format(to))
-        case_add(c, ":out_color_matrix=%s", matrix);
+    case_add(c, "scale_gpu=%d:%d", to.width, to.height);
+    add_flags(c, ":flags", algorithm);
+    if (to.full_chroma)
+        case_add(c, "+full_chroma_int");
     if (case_one_in(c, 4))
-        case_add(c, ":in_chroma_loc=left");
-    add_ranges(c, to, 0);
-    case_add(c, ",format=%s", describe(to)->name);
+        case_add(c, "+full_chroma_inp");
+    if (to.by_fields)
+        case_add(c, ":interl=1");
+    if (!is_rgb_format(to.format))
+        case_add(c, ":out_color_matrix=%s", to.matrix);
+    add_ranges(c, to.format, 1);
+    add_tuning(c);
+    case_add(c, ",format=%s", describe(to.format)->name);
 }

@@ -30,52 +30,34 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
     return ret < 0 ? ret : graph_push(g, NULL);
 }
 
-static const char *check_grey(const AVFrame *frame)
+/** Compare whole rows of packed RGB, so that the unused byte of a format such as rgb0 counts. */
+static const char *compare_padding(const AVFrame *got, const AVFrame *want)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(frame->format);
-    uint32_t *first                = read_component(frame, 0);
-    int coloured                   = 0;
+    const int row_bytes = av_image_get_linesize(got->format, got->width, 0);
 
-    for (int c = 1; c < FFMIN(desc->nb_components, 3); c++) {
-        uint32_t *other = read_component(frame, c);
+    if (!is_rgb(got) || av_pix_fmt_desc_get(got->format)->comp[0].step != 4)
+        return NULL;
+    for (ptrdiff_t y = 0; y < got->height; y++) {
+        const uint8_t *got_row  = got->data[0] + y * got->linesize[0];
+        const uint8_t *want_row = want->data[0] + y * want->linesize[0];
 
-        for (int i = 0; i < component_width(frame, c) * component_height(frame, c); i++)
-            coloured |= other[i] != (is_rgb(frame) ? first[i] : 1 << (desc->comp[c].depth - 1));
-        av_free(other);
+        if (memcmp(got_row, want_row, row_bytes) != 0)
+            return "the unused bytes differ";
     }
-    av_free(first);
-    return coloured ? "grey has taken a colour" : NULL;
+    return NULL;
 }
 
-static const char *check_colour(const Case *c, const AVFrame *got, const AVFrame *original,
-                                const AVFrame *input)
-{
-    const int depth   = av_pix_fmt_desc_get(got->format)->comp[0].depth;
-    const char *found = colour_reference(got, input, c->weights);
-
-    if (!found && c->content == GREY)
-        found = check_grey(got);
-    /* On one muted colour libswscale is only a little off, and vouches for the reference. But its
-     * way from matrix to matrix at more than 8 bits breaks some rows of even a flat picture. */
-    if (!found && c->content == FLAT && (depth == 8 || is_rgb(got) || is_rgb(input)))
-        found = compare_pixels(got, original, 4 << (depth - 8));
-    return found;
-}
-
-static const char *compare(const Case *c, const Graph *twin, const Graph *original,
-                           AVFrame *const *inputs)
+static const char *compare(const Case *c, const Graph *twin, const Graph *original)
 {
     for (int s = 0; s < twin->nb_sinks; s++) {
         const Sink *got = &twin->sinks[s], *want = &original->sinks[s];
-        const char *found = compare_sinks(got, want, *c->weights ? -1 : 0);
+        const char *found = compare_sinks(got, want, 0);
 
         for (int i = 0; !found && i < got->nb_frames; i++) {
             if (!twin->holding && got->inputs_before[i] > want->inputs_before[i])
                 found = "a frame came later than the original's";
-            else if (*c->weights && !inputs[i])
-                found = "more frames came out than went in";
-            else if (*c->weights)
-                found = check_colour(c, got->frames[i], want->frames[i], inputs[i]);
+            else if (c->padding_counts)
+                found = compare_padding(got->frames[i], want->frames[i]);
         }
         if (found)
             return found;
@@ -136,7 +118,7 @@ static const char *judge(const Case *c, AVFrame *const *inputs, Graph *twin,
     else if (result >= 0 && *twin_refused != refused)
         found = "only one refuses the command";
     else if (result >= 0)
-        found = compare(c, twin, &original, inputs);
+        found = compare(c, twin, &original);
     graph_close(&original);
     return found;
 }

@@ -7,7 +7,7 @@ $(GPU_API)/oclgrind: $(GPU_API)/oclgrind_wrappers.o
 $(GPU_API)/oclgrind: GPU_LOADER = $(GPU_OCLGRIND_WRAP),--wrap=av_gpu_dispatch
 
 $(GPU_API)/oclgrind_differential: $(filter $(GPU_API)/cases%,$(GPU_OBJECTS)) $(FF_STATIC_DEP_LIBS) \
-        $(patsubst %,$(GPU_API)/%.o,differential colour_reference harness pictures oclgrind_wrappers)
+        $(patsubst %,$(GPU_API)/%.o,differential harness pictures oclgrind_wrappers)
 	$(call LINK,$(LDFLAGS) $(LDEXEFLAGS) $(LD_O) $(filter %.o,$^) $(FF_STATIC_DEP_LIBS) $(FF_EXTRALIBS) $(GPU_OCLGRIND_WRAP))
 
 ifeq ($(CONFIG_OPENCL) $(AVGPU_OPENCL),yes yes)
