@@ -191,7 +191,7 @@ typedef struct Target {
     enum AVPixelFormat format;
     const char *matrix;
     int width, height;
-    int by_fields, is_steep, full_chroma;
+    int by_fields, full_chroma;
 } Target;
 
 /** Choose any format, but often one from a list. */
@@ -226,8 +226,7 @@ static void choose_sizes(Case *c, Target *to)
     to->width     = case_size(c, 1);
     to->height    = case_size(c, 1);
     to->by_fields = case_one_in(c, 6);
-    to->is_steep  = case_one_in(c, 16);
-    if (to->is_steep) {
+    if (case_one_in(c, 16)) { /* steep enough to be done in two passes */
         c->width   = case_between(c, 200, 500);
         c->height  = case_between(c, 190, 260);
         to->width  = case_between(c, 2, 24);
@@ -245,7 +244,7 @@ static void choose_sizes(Case *c, Target *to)
     }
 }
 
-/** Keep away from libswscale's faults. The test scale-intended covers those. */
+/** Keep away from libswscale's faults. scale_intended.c covers those. */
 static void avoid_faults(Case *c, Target *to)
 {
     const int src_depth = describe(c->format)->comp[0].depth;
@@ -261,6 +260,11 @@ static void avoid_faults(Case *c, Target *to)
     /* When it only adds or drops the alpha plane of deep RGB, it copies half of a row. */
     if (from_rgb && to_rgb && src_depth > 8 && src_depth == dst_depth && to->width == c->width)
         to->width++;
+    /* In a steep reduction, it takes the unused byte for alpha. */
+    if (is_padded(c->format) && has_alpha(to->format)) {
+        c->width  = FFMIN(c->width, 4 * to->width);
+        c->height = FFMIN(c->height, 4 * to->height);
+    }
 }
 
 void case_scale_colour(Case *c)

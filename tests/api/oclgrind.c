@@ -64,10 +64,13 @@ static const Trial trials[] = {
     { SCALE("32:8:interl=1", "bilinear", "p010"), "nv12 uyvy422", "64x4 6x12" },
     { SCALE("33:3", "bicubic", "yuyv422"), "yuv420p", "128x2 7x5" },
     { SCALE("iw:ih", "bicubic", "yuv420p"), "nv12 yuyv422 yuv420p10", "128x8" },
-    /* The differential test judges colours, and the ragged edges that libswscale gets wrong. */
-    { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010 rgb24", "64x2 129x5 1x1", NULL, 1 },
+    { SCALE("iw:ih", "bicubic", "bgra"), "yuva420p gbrp16", "64x2 33x5" },
+    { SCALE("iw:ih", "bicubic", "nv12"), "rgb24", "64x2 66x3 129x5 1x1" },
+    { SCALE("18:3", "lanczos", "gbrap16"), "gray bgr0", "32x4" },
+    { SCALE("34:2:out_color_matrix=bt709", "bilinear", "yuv420p10"), "yuv420p", "64x4" },
+    /* The test ragged-edges judges these, which libswscale gets wrong. */
+    { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
     { SCALE("iw:ih", "bicubic", "yuv420p"), "yuyv422 nv24", "64x1 33x5 1x1", NULL, 1 },
-    { SCALE("iw:ih", "bicubic", "bgra"), "yuv420p gbrp16", "64x2 33x5", NULL, 1 },
 
     { "avgblur_gpu,format=nv12", "nv12", "128x2 130x18 6x6",
       "scale,format=yuv420p,avgblur,scale,format=nv12", 0, 1 },

@@ -141,8 +141,7 @@ validation_layer() {
     expect_no "$log" "$VALIDATION_REPORT"
 }
 
-# Colour conversions have only a bound, but every device must meet it with the same bytes. And a
-# graph may use two devices.
+# Both back ends give the same bytes, and a graph may use two devices.
 back_ends_agree() {
     for AVGPU_DEVICE in vulkan opencl; do
         must_run tests/gpu/api/differential 5000 600 >"$scratch/$AVGPU_DEVICE"

@@ -6,10 +6,9 @@ DRIVER_CASES=300
 
 drivers_check() {
     run avgpu check >"$log" 2>&1 || fail "$(cat "$log")"
-    expect "$log" "^On $AVGPU_DEVICE/0" '^[1-9][0-9]+ passed, 0 failed(, [0-9] uncompared)?$'
+    expect "$log" "^On $AVGPU_DEVICE/0" '^[1-9][0-9]+ passed, 0 failed$'
 }
 
-# The stored checksums also hold the colour conversions to the bytes of all other drivers.
 drivers_cases() {
     run tests/gpu/api/differential 1 $DRIVER_CASES >"$scratch/got" || fail "the differential test failed"
     originals_differ && return

@@ -99,6 +99,7 @@ static int resample(ScaleSteps *steps, const SwsGPUPass *pass, int depth, int i,
     Rounding rounding   = { .truncate = truncate, .deep = depth == 16 };
     int ret             = AVERROR(ENOMEM);
 
+    ff_gpu_steps_check_weights(steps, &scaler.down);
     if (weights && truncate) {
         for (int y = 0; y < pass->dst_h; y++) {
             truncate[y] = truncates(pass, depth, i, y);

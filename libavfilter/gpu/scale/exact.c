@@ -52,6 +52,7 @@ static int add_packed(ScaleSteps *steps, const SwsGPUPass *pass, SwsGPUScaler sc
     int16_t *weights  = av_memdup(scaler.down.weights, sizeof(*weights) * rows * scaler.down.taps);
     const int ret     = truncate && weights ? 0 : AVERROR(ENOMEM);
 
+    ff_gpu_steps_check_weights(steps, &scaler.down);
     for (ptrdiff_t y = 0; !ret && y < rows; y++) {
         truncate[y] =
             is_blend_of_two(&pass->luma.down, y) && is_blend_of_two(&pass->chroma.down, y);
@@ -89,16 +90,8 @@ static int add_scaled(ScaleSteps *steps, const SwsGPURecipe *recipe, const SwsGP
     }
     if (av_pix_fmt_desc_get(pass->src_format)->comp[0].depth > 8 && dst.depth == 8)
         rounding.dither = recipe->dither;
+    ff_gpu_steps_check_weights(steps, &scaler.down);
     ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);
-    return 0;
-}
-
-/** A lone weight that is not 1 has underflowed. Some of libswscale's paths use it, and some not. */
-static int weights_vanish(const SwsGPUAxis *down)
-{
-    for (int y = 0; down->taps == 1 && y < down->size; y++)
-        if (down->weights[y] != WHOLE_WEIGHT)
-            return 1;
     return 0;
 }
 
@@ -108,11 +101,6 @@ static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
     ScaleSteps *steps = conversion->steps;
     int ret           = 0;
 
-    if (weights_vanish(&pass->luma.down) || weights_vanish(&pass->chroma.down)) {
-        av_log(steps->log, AV_LOG_ERROR,
-               "The scaling weights vanish: param0 or param1 is too extreme.\n");
-        return AVERROR(EINVAL);
-    }
     if (!dst->c[ALPHA].buffer)
         src.c[ALPHA] = (Component){ SCALE_ABSENT };
     if (!pass->direct && is_rgb(pass->src_format))

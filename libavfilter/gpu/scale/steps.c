@@ -234,6 +234,17 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
     step->groups_y = (params->ends[3] + params->pitch - 1) / params->pitch;
 }
 
+void ff_gpu_steps_check_weights(ScaleSteps *s, const SwsGPUAxis *down)
+{
+    for (int y = 0; down->weights && down->taps == 1 && y < down->size && !s->error; y++) {
+        if (down->weights[y] != 1 << 12) {
+            av_log(s->log, AV_LOG_ERROR,
+                   "The scaling weights vanish: param0 or param1 is too extreme.\n");
+            fail(s, AVERROR(EINVAL));
+        }
+    }
+}
+
 static void check_steepness(ScaleSteps *s, const ResamplePart *p)
 {
     const int64_t rows =

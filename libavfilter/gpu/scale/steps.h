@@ -82,6 +82,10 @@ void ff_gpu_steps_fill(ScaleSteps *s, Component dst, int value);
 void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractParams how,
                           const uint8_t (*dither)[8]);
 
+/** Fail if a lone weight is not 1, which means that it has underflowed. Some of libswscale's paths
+ * use it, and some not. */
+void ff_gpu_steps_check_weights(ScaleSteps *s, const SwsGPUAxis *down);
+
 /** A change of depth is a shift here, whatever the range. */
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding);
