@@ -41,7 +41,8 @@ STRUCT(ResamplePart)
     int offset;
     int offset_fraction;
 
-    /* At the end: ((sum + rounding) >> down_shift) + lift, from 0 to peak unless it gets a word. */
+    /* At the end: ((sum + rounding) >> down_shift) + lift, from 0 to peak. A result that gets a
+     * whole word is not clamped, and its row has a quad of roundings and then one of lifts. */
     int rounding; /* quad in the table of eight values for each row, by column */
     int down_shift;
     int lift;
@@ -57,6 +58,9 @@ STRUCT(ResampleParams)
     int parts[4]; /* quads in the table */
 };
 
+/* Exchange the two bytes of 16-bit elements. */
+#define SWAP_BYTES(v) (((v) >> 8 & 0xFF) | ((v) & 0xFF) << 8)
+
 #define DEPTH_FILL       0 /* the value of amount */
 #define DEPTH_SHIFT_UP   1 /* by amount bits */
 #define DEPTH_STRETCH    2 /* likewise, and repeat the top bits below */
@@ -71,6 +75,7 @@ STRUCT(ExtractParams)
     int dst_wide;
     int first; /* sample x of the component is element first + x * step of its row */
     int step;
+    int swapped; /* its elements are big-endian */
     int shift;   /* unused low bits of an element */
     int x_ratio; /* 1: average pairs of samples */
     int y_ratio; /* 1: average pairs of rows; -1: use each row twice */
@@ -99,6 +104,7 @@ STRUCT(InterleaveParams)
     int nb_slots;
     int wide;
     int shift;
+    int swapped;
 };
 
 /* Which samples of a term go into output x. */

@@ -181,6 +181,11 @@ static int has_alpha(enum AVPixelFormat format)
     return (describe(format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
+static int is_planar_rgb(enum AVPixelFormat format)
+{
+    return is_rgb_format(format) && av_pix_fmt_count_planes(format) > 1;
+}
+
 static int is_padded(enum AVPixelFormat format)
 {
     return is_rgb_format(format) && describe(format)->comp[0].step == 4 && !has_alpha(format);
@@ -205,7 +210,8 @@ static enum AVPixelFormat colour_format(Case *c, const char *favourites)
 static void choose_colours(Case *c, Target *to)
 {
     static const char favourites[] = "rgb24 bgr24 rgba bgra argb abgr 0rgb bgr0 gbrp gbrap gbrp10 "
-                                     "gbrap12 gbrp16 gbrap16 gray yuv420p yuva420p yuva420p16";
+                                     "gbrap12 gbrp16 gbrap16 rgb48be rgba64be bgr48le rgba64le "
+ "gray yuv420p yuva420p yuva420p16";
 
     do {
         c->format  = colour_format(c, favourites);
@@ -249,16 +255,20 @@ static void avoid_faults(Case *c, Target *to)
 {
     const int src_depth = describe(c->format)->comp[0].depth;
     const int dst_depth = describe(to->format)->comp[0].depth;
-    const int from_rgb = is_rgb_format(c->format), to_rgb = is_rgb_format(to->format);
+    const int is_steep = c->width > 4 * to->width || c->height > 4 * to->height;
+    /* A steep reduction passes through 4:2:0. */
+    const int blends_chroma = describe(c->format)->log2_chroma_h || is_steep;
 
-    /* Between matrices at more than 8 bits, it breaks rows that blend two of unshared chroma. */
-    if (!from_rgb && !to_rgb && dst_depth > 8 && describe(c->format)->log2_chroma_h) {
+    /* On the way to packed RGB of 16 bits, which also lies between deep matrices, it breaks rows
+     * that blend two of unshared chroma. */
+    if (blends_chroma && dst_depth > 8 && !is_planar_rgb(to->format)) {
         c->width        = FFALIGN(c->width, 2);
         to->width       = FFALIGN(to->width, 2);
         to->full_chroma = 0;
     }
     /* When it only adds or drops the alpha plane of deep RGB, it copies half of a row. */
-    if (from_rgb && to_rgb && src_depth > 8 && src_depth == dst_depth && to->width == c->width)
+    if (is_planar_rgb(c->format) && is_planar_rgb(to->format) && src_depth > 8 &&
+        src_depth == dst_depth && to->width == c->width)
         to->width++;
     /* In a steep reduction, it takes the unused byte for alpha. */
     if (is_padded(c->format) && has_alpha(to->format)) {

@@ -66,6 +66,7 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "yuv420p"), "nv12 yuyv422 yuv420p10", "128x8" },
     { SCALE("iw:ih", "bicubic", "bgra"), "yuva420p gbrp16", "64x2 33x5" },
     { SCALE("iw:ih", "bicubic", "nv12"), "rgb24", "64x2 66x3 129x5 1x1" },
+    { SCALE("iw:ih", "bicubic", "rgba64be"), "gbrp10 rgb48be yuv420p", "32x2 7x1" },
     { SCALE("18:3", "lanczos", "gbrap16"), "gray bgr0", "32x4" },
     { SCALE("34:2:out_color_matrix=bt709", "bilinear", "yuv420p10"), "yuv420p", "64x4" },
     /* The test ragged-edges judges these, which libswscale gets wrong. */

@@ -61,31 +61,35 @@ Picture ff_gpu_scale_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const P
     return yuv;
 }
 
-/** Tell whether row y of component i is rounded down. Packed formats have short cuts for rows that
- * are made of one or two source rows, and most of those omit the rounding. */
-static int truncates(const SwsGPUPass *pass, int depth, int i, int y)
-{
-    const int luma_blends   = is_blend_of_two(&pass->luma.down, y);
-    const int chroma_blends = is_blend_of_two(&pass->chroma.down, y);
+/** libswscale's ways to make a row of RGB. The short cuts are for packed formats. */
+enum RowKind {
+    ROW_GENERAL,
+    ROW_SINGLE,        ///< from one row of every plane
+    ROW_CHROMA_BLENDS, ///< from one row of luma and two of chroma
+    ROW_ALL_BLEND,     ///< from two rows of every plane
+};
 
-    if (pass->to_rgb.uses_ramp)
-        return luma_blends && chroma_blends;
-    if (i == ALPHA)
-        return 0;
-    if (depth == 16)
-        return 1;
-    return is_packed(pass->dst_format) && chroma_blends &&
-           (luma_blends || pass->luma.down.taps == 1);
+static enum RowKind row_kind(const SwsGPUPass *pass, ptrdiff_t y)
+{
+    const SwsGPUAxis *luma = &pass->luma.down, *chroma = &pass->chroma.down;
+
+    if (!is_packed(pass->dst_format))
+        return ROW_GENERAL;
+    if (luma->taps == 1 && chroma->taps == 1)
+        return ROW_SINGLE;
+    if (!is_blend_of_two(chroma, y))
+        return ROW_GENERAL;
+    if (luma->taps == 1)
+        return chroma->weights[2 * y + 1] ? ROW_CHROMA_BLENDS : ROW_SINGLE;
+    return is_blend_of_two(luma, y) ? ROW_ALL_BLEND : ROW_GENERAL;
 }
 
-/** Beside a ramp, alpha is taken times 255 / 256 in rows that stem from one row of every plane. */
-static int dims_alpha(const SwsGPUPass *pass, ptrdiff_t y)
+/** Tell whether a row of component i is rounded down on its way to RGB of some depth. */
+static int truncates(const SwsGPUPass *pass, int depth, int i, enum RowKind kind)
 {
-    const SwsGPUAxis *chroma = &pass->chroma.down;
-
-    if (!pass->to_rgb.uses_ramp || pass->luma.down.taps != 1)
-        return 0;
-    return chroma->taps == 1 || (is_blend_of_two(chroma, y) && !chroma->weights[2 * y + 1]);
+    if (pass->to_rgb.uses_ramp)
+        return kind == ROW_ALL_BLEND;
+    return i != ALPHA && (depth == 16 || kind != ROW_GENERAL);
 }
 
 /** Resample component i for RGB of some depth. */
@@ -96,14 +100,20 @@ static int resample(ScaleSteps *steps, const SwsGPUPass *pass, int depth, int i,
     const size_t size   = sizeof(*scaler.down.weights) * pass->dst_h * scaler.down.taps;
     int16_t *weights    = av_memdup(scaler.down.weights, size);
     uint8_t *truncate   = av_malloc(pass->dst_h);
-    Rounding rounding   = { .truncate = truncate, .deep = depth == 16 };
+    uint8_t *uncentred  = av_malloc(pass->dst_h);
+    Rounding rounding   = { .truncate = truncate, .deep = depth == 16, .uncentred = uncentred };
     int ret             = AVERROR(ENOMEM);
 
     ff_gpu_steps_check_weights(steps, &scaler.down);
-    if (weights && truncate) {
+    if (weights && truncate && uncentred) {
         for (int y = 0; y < pass->dst_h; y++) {
-            truncate[y] = truncates(pass, depth, i, y);
-            if (i == ALPHA && dims_alpha(pass, y))
+            const enum RowKind kind = row_kind(pass, y);
+
+            truncate[y] = truncates(pass, depth, i, kind);
+            /* This decides where very strong ringing wraps. */
+            uncentred[y] = is_chroma(i) ? kind == ROW_SINGLE : kind != ROW_GENERAL;
+            /* In such rows libswscale takes alpha times 255 / 256. */
+            if (i == ALPHA && kind == ROW_SINGLE && pass->to_rgb.uses_ramp)
                 weights[y] = WHOLE_WEIGHT / 256 * 255;
         }
         /* Up to 14 bits, alpha gets the half that would round it to 8. */
@@ -115,6 +125,7 @@ static int resample(ScaleSteps *steps, const SwsGPUPass *pass, int depth, int i,
     }
     av_free(weights);
     av_free(truncate);
+    av_free(uncentred);
     return ret;
 }
 
@@ -169,10 +180,28 @@ static Mix mix_by_matrix(const SwsGPUPass *pass, const Component yuv[3], int dep
     return mix;
 }
 
+static int add_alpha(ScaleSteps *steps, const SwsGPUPass *pass, Component dst, Component src)
+{
+    Component scaled;
+    int ret;
+
+    if (!src.buffer) {
+        ff_gpu_steps_fill(steps, dst, (1 << dst.depth) - 1);
+        return 0;
+    }
+    if (dst.depth < 16 || !is_packed(pass->dst_format))
+        return resample(steps, pass, dst.depth, ALPHA, dst, src);
+
+    /* Only unclamped results can be centred row by row, so clamping is a step of its own. */
+    scaled = ff_gpu_steps_unclamped(steps, pass->dst_w, pass->dst_h, dst.depth);
+    ret    = resample(steps, pass, dst.depth, ALPHA, scaled, src);
+    ff_gpu_steps_mix(steps, dst, &(Mix){ .terms[0] = { scaled, SAMPLE_EACH, 1 } });
+    return ret;
+}
+
 int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
                         const Picture *yuv)
 {
-    const Component alpha = rgb->c[ALPHA];
     const int depth       = rgb->c[0].depth;
     Component scaled[3]   = { 0 };
 
@@ -190,10 +219,7 @@ int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture
 
         ff_gpu_steps_mix(steps, rgb->c[i], &mix);
     }
-
-    if (alpha.buffer && yuv->c[ALPHA].buffer)
-        return resample(steps, pass, depth, ALPHA, alpha, yuv->c[ALPHA]);
-    if (alpha.buffer)
-        ff_gpu_steps_fill(steps, alpha, (1 << depth) - 1);
-    return 0;
+    if (!rgb->c[ALPHA].buffer)
+        return 0;
+    return add_alpha(steps, pass, rgb->c[ALPHA], yuv->c[ALPHA]);
 }

@@ -40,6 +40,19 @@ static void add_direct(const Conversion *conversion, const SwsGPURecipe *recipe,
     ff_gpu_steps_extract(conversion->steps, dst, src, how, dithers ? recipe->dither : NULL);
 }
 
+/** Between RGB formats, added bits repeat the top ones, and dropped bits are not rounded. */
+static void add_direct_rgb(ScaleSteps *steps, Component dst, Component src)
+{
+    static const uint8_t no_thresholds[8][8];
+    ExtractParams how = { .operation = DEPTH_SHIFT_UP };
+
+    if (dst.depth > src.depth)
+        how.operation = DEPTH_STRETCH;
+    else if (dst.depth < src.depth)
+        how.operation = DEPTH_SHIFT_DOWN;
+    ff_gpu_steps_extract(steps, dst, src, how, no_thresholds);
+}
+
 /**
  * For packed formats libswscale takes short cuts, row by row. If both luma and chroma blend two
  * rows, it truncates. If only chroma does, it takes the first of them or their plain mean.
@@ -118,6 +131,8 @@ static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
 
         if (!src.c[i].buffer)
             ff_gpu_steps_fill(steps, dst->c[i], i == ALPHA ? peak : peak / 2 + 1);
+        else if (pass->direct && is_rgb(pass->dst_format))
+            add_direct_rgb(steps, dst->c[i], src.c[i]);
         else if (pass->direct)
             add_direct(conversion, recipe, pass, i, dst->c[i], src.c[i]);
         else

@@ -8,17 +8,21 @@
 
 int ff_gpu_scale_supports(enum AVPixelFormat format)
 {
-    const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
+    const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA |
+                           AV_PIX_FMT_FLAG_BE;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     const int depth                = desc->comp[0].depth;
+    const int is_planar            = (desc->flags & AV_PIX_FMT_FLAG_PLANAR) != 0;
 
     if (desc->flags & ~known || depth < 8 || depth > 16 || !sws_test_format(format, 0) ||
         !sws_test_format(format, 1))
         return 0;
-    if (desc->flags & AV_PIX_FMT_FLAG_PLANAR || desc->nb_components == 1)
+    if (desc->flags & AV_PIX_FMT_FLAG_RGB && !is_planar)
+        return depth == 8 || depth == 16;
+    if (desc->flags & AV_PIX_FMT_FLAG_BE)
+        return 0;
+    if (is_planar || desc->nb_components == 1)
         return 1;
-    if (desc->flags & AV_PIX_FMT_FLAG_RGB)
-        return depth == 8;
     return format == AV_PIX_FMT_YUYV422 || format == AV_PIX_FMT_UYVY422;
 }
 
@@ -48,9 +52,15 @@ static Picture describe(const AVFrame *frame, int buffer, int field)
         if (buffer == SCALE_SOURCE && !plane.height)
             plane = plane_of(planes, comp->plane);
         plane.width = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
-        picture.c[i] =
-            (Component){ buffer,     plane, comp->depth, comp->offset >> wide, comp->step >> wide,
-                         comp->shift };
+        picture.c[i] = (Component){
+            .buffer  = buffer,
+            .plane   = plane,
+            .depth   = comp->depth,
+            .first   = comp->offset >> wide,
+            .step    = comp->step >> wide,
+            .shift   = comp->shift,
+            .swapped = (desc->flags & AV_PIX_FMT_FLAG_BE) != 0,
+        };
     }
     return picture;
 }

@@ -141,6 +141,7 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
     how.first     = src.first;
     how.step      = src.step;
     how.shift     = src.shift;
+    how.swapped   = src.swapped;
     how.amount    = FFABS(dst.depth - src.depth);
     how.dst_depth = dst.depth;
     if (dst.depth < src.depth && (thresholds = add_words(s, 64, &how.dither))) {
@@ -197,12 +198,17 @@ static int threshold_at(const Rounding *rounding, int x, int y)
 
 static void add_rounding(ScaleSteps *s, ResamplePart *params, Rounding rounding)
 {
-    const int centre = params->lift << params->down_shift;
-    int32_t *value   = add_words(s, 8LL * params->dst.height, &params->rounding);
+    int32_t *value = add_words(s, 8LL * params->dst.height, &params->rounding);
 
-    for (int y = 0; value && y < params->dst.height; y++)
+    for (int y = 0; value && y < params->dst.height; y++, value += 8) {
+        const int lift   = rounding.uncentred && rounding.uncentred[y] ? 0 : params->lift;
+        const int centre = lift << params->down_shift;
+
         for (int x = 0; x < 8; x++)
-            *value++ = (threshold_at(&rounding, x, y) << (params->down_shift - 7)) - centre;
+            value[x] = (threshold_at(&rounding, x, y) << (params->down_shift - 7)) - centre;
+        for (int x = 4; x < 8 && params->dst_log2_bytes == 2; x++)
+            value[x] = lift;
+    }
 }
 
 /** Add to the last step if that resamples between the same buffers. */
@@ -346,7 +352,7 @@ void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix)
 void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
                              const Component *src, int nb_parts)
 {
-    InterleaveParams params = { .dst = plane, .wide = parts->depth > 8, .shift = parts->shift };
+    InterleaveParams params = { .dst = plane, .wide = parts->depth > 8, .shift = parts->shift, .swapped = parts->swapped, };
     Slot *const slots[4]    = { &params.slot0, &params.slot1, &params.slot2, &params.slot3 };
     Step step               = { INTERLEAVE };
 

@@ -19,7 +19,7 @@ typedef struct Component {
     int buffer;  ///< as a pass names it
     Plane plane; ///< its width counts this component's samples
     int depth;
-    int first, step, shift; ///< as in ExtractParams
+    int first, step, shift, swapped; ///< as in ExtractParams
     int unclamped; ///< each sample has a signed word, and may lie outside its depth
 } Component;
 
@@ -30,6 +30,7 @@ typedef struct Rounding {
     const uint8_t *truncate;    ///< for each row, whether to round down
     int threshold_shift; ///< makes the thresholds greater by so many bits
     int deep; ///< an unclamped result is on its way to 16 bits, so it has 19 between the axes
+    const uint8_t *uncentred; ///< for each row of such a result, whether its sum starts at zero
     /** Keep ringing from the pass across small enough not to wrap. It is below black either way. */
     int no_undershoot;
 } Rounding;
@@ -61,7 +62,7 @@ typedef struct ScaleSteps {
 
 static inline int is_plain(const Component *c)
 {
-    return c->step == 1 && !c->shift;
+    return c->step == 1 && !c->shift && !c->swapped;
 }
 
 /** Get a scratch plane. */
