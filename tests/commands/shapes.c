@@ -149,7 +149,8 @@ static void graphs_in_series(Command *c)
     const int count      = 2 + command_one_in(c, 3);
     const int with_twins = command_below(c, count);
 
-    add_input(c, 0, INPUT_CHANGING);
+    /* ffmpeg itself crashes if a graph in the middle gives no frame. */
+    add_input(c, 0, count > 2 ? INPUT_CHANGING | INPUT_SHORT : INPUT_CHANGING);
     for (int i = 0; i < count; i++) {
         if (i == 0)
             command_add(c, GRAPH "[0:v]");
@@ -183,6 +184,9 @@ static void add_join(Command *c, const char *first, const char *second)
         if (!overlays)
             command_add(c, ",format=yuv420p,scale{|_gpu}=40:24:flags=bicubic" EXACT_FLAGS
                            ",format=yuv420p,setsar=1");
+        /* If two files end on the same timestamp, a race decides when the joined stream ends. */
+        if (i == 1 && c->nb_inputs > 1)
+            command_add(c, ",settb=AVTB,setpts=PTS+7000");
         command_add(c, "[j%d];", i);
     }
     if (overlays)
@@ -229,7 +233,7 @@ static void join_feeding_graph(Command *c)
 {
     c->has_join = 1;
     for (int i = 0; i < 2; i++)
-        inputs_add(c, 0, UNFIT_FOR_JOINS);
+        inputs_add(c, 0, UNFIT_FOR_JOINS | INPUT_SHORT);
     command_add(c, GRAPH);
     add_join(c, "[0:v]", "[1:v]");
     command_add(c, "[joined]" GRAPH "[joined]");
