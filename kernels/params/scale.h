@@ -59,7 +59,7 @@ STRUCT(ResampleParams)
 };
 
 /* Exchange the two bytes of 16-bit elements. */
-#define SWAP_BYTES(v) (((v) >> 8 & 0xFF) | ((v) & 0xFF) << 8)
+#define SWAP_BYTES(v) (((v) >> 8 & 0xFF) | ((v)&0xFF) << 8)
 
 #define DEPTH_FILL       0 /* the value of amount */
 #define DEPTH_SHIFT_UP   1 /* by amount bits */

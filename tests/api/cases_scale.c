@@ -211,7 +211,7 @@ static void choose_colours(Case *c, Target *to)
 {
     static const char favourites[] = "rgb24 bgr24 rgba bgra argb abgr 0rgb bgr0 gbrp gbrap gbrp10 "
                                      "gbrap12 gbrp16 gbrap16 rgb48be rgba64be bgr48le rgba64le "
- "gray yuv420p yuva420p yuva420p16";
+                                     "gray yuv420p yuva420p yuva420p16";
 
     do {
         c->format  = colour_format(c, favourites);
@@ -242,12 +242,18 @@ static void choose_sizes(Case *c, Target *to)
         if (!case_one_in(c, 4))
             to->width = c->width;
     }
-    if (to->by_fields) {
-        const int same = to->height == c->height;
+}
 
-        c->height  = whole_fields(to->format, whole_fields(c->format, c->height));
-        to->height = same ? c->height : whole_fields(to->format, to->height);
-    }
+static void fit_fields(Case *c, Target *to)
+{
+    const int same_height = to->height == c->height;
+    const int same_step   = describe(c->format)->comp[0].step == describe(to->format)->comp[0].step;
+
+    c->height  = whole_fields(to->format, whole_fields(c->format, c->height));
+    to->height = same_height ? c->height : whole_fields(to->format, to->height);
+    /* When the original copies packed pixels by fields, it writes into the other field. */
+    if (av_pix_fmt_count_planes(to->format) == 1 && same_step && to->width == c->width)
+        to->width += 2;
 }
 
 /** Keep away from libswscale's faults. scale_intended.c covers those. */
@@ -255,7 +261,7 @@ static void avoid_faults(Case *c, Target *to)
 {
     const int src_depth = describe(c->format)->comp[0].depth;
     const int dst_depth = describe(to->format)->comp[0].depth;
-    const int is_steep = c->width > 4 * to->width || c->height > 4 * to->height;
+    const int is_steep  = c->width > 4 * to->width || c->height > 4 * to->height;
     /* A steep reduction passes through 4:2:0. */
     const int blends_chroma = describe(c->format)->log2_chroma_h || is_steep;
 
@@ -270,6 +276,12 @@ static void avoid_faults(Case *c, Target *to)
     if (is_planar_rgb(c->format) && is_planar_rgb(to->format) && src_depth > 8 &&
         src_depth == dst_depth && to->width == c->width)
         to->width++;
+    /* Between matrices, it crashes if one side shrinks steeply and the area does not. */
+    if (!is_rgb_format(c->format) && !is_rgb_format(to->format) &&
+        c->width * c->height <= 5 * to->width * to->height) {
+        c->width  = FFMIN(c->width, 3 * to->width);
+        c->height = FFMIN(c->height, 3 * to->height);
+    }
     /* In a steep reduction, it takes the unused byte for alpha. */
     if (is_padded(c->format) && has_alpha(to->format)) {
         c->width  = FFMIN(c->width, 4 * to->width);
@@ -288,6 +300,8 @@ void case_scale_colour(Case *c)
     choose_colours(c, &to);
     choose_sizes(c, &to);
     avoid_faults(c, &to);
+    if (to.by_fields)
+        fit_fields(c, &to);
 
     case_add(c, "scale_gpu=%d:%d", to.width, to.height);
     add_flags(c, ":flags", algorithm);

@@ -98,11 +98,12 @@ static void test_tables(void)
 static void test_scale_formats(void)
 {
     static const char *const names[] = {
-        "yuv420p", "yuvj422p", "yuv410p", "yuv440p12", "yuv444p16", "yuva420p", "yuva444p16",
-        "gray",    "gray14",   "gbrp",    "gbrp9",     "gbrap",     "gbrap16",  "nv12",
-        "nv21",    "nv16",     "nv24",    "p010",      "p016",      "p210",     "p416",
-        "uyvy422", "yuyv422",  "rgb24",   "bgr24",     "rgba",      "bgra",     "argb",
-        "abgr",    "rgb0",     "bgr0",    "0rgb",      "0bgr", "rgb48le", "rgb48be", "bgr48le", "rgba64le", "rgba64be", "bgra64be",
+        "yuv420p", "yuvj422p", "yuv410p",  "yuv440p12", "yuv444p16", "yuva420p", "yuva444p16",
+        "gray",    "gray14",   "gbrp",     "gbrp9",     "gbrap",     "gbrap16",  "nv12",
+        "nv21",    "nv16",     "nv24",     "p010",      "p016",      "p210",     "p416",
+        "uyvy422", "yuyv422",  "rgb24",    "bgr24",     "rgba",      "bgra",     "argb",
+        "abgr",    "rgb0",     "bgr0",     "0rgb",      "0bgr",      "rgb48le",  "rgb48be",
+        "bgr48le", "rgba64le", "rgba64be", "bgra64be",
     };
 
     for (size_t i = 0; i < FF_ARRAY_ELEMS(names); i++)

@@ -69,12 +69,32 @@ static void test_deep_matrix(void)
     }
 }
 
+/** libswscale crashes here: chroma's reduction from RGB is too steep for it. */
+static void test_narrow_matrix(void)
+{
+    AVFrame *input = make_frame(AV_PIX_FMT_YUV420P, 269, 8, NOISE, 1);
+    const AVFrame *at_once, *in_turn;
+
+    input->colorspace = AVCOL_SPC_BT709;
+    at_once           = convert(&graphs[0],
+                                "scale_gpu=38:118:flags=spline:out_color_matrix=bt601,format=yuv420p", input);
+    in_turn           = convert(&graphs[1],
+                                "scale_gpu=38:118:flags=spline:out_color_matrix=bt709,format=yuv420p,"
+                                          "scale_gpu=flags=spline:out_color_matrix=bt601,format=yuv420p",
+                                input);
+    CHECK_SAME(compare_pixels(at_once, in_turn, 0));
+    graph_close(&graphs[0]);
+    graph_close(&graphs[1]);
+    av_frame_free(&input);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "alpha-plane", test_alpha_plane },
         { "steep-padding", test_steep_padding },
         { "deep-matrix", test_deep_matrix },
+        { "narrow-matrix", test_narrow_matrix },
     };
 
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);

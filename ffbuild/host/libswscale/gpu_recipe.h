@@ -6,6 +6,7 @@
 
 #include <stdint.h>
 
+#include "libavutil/error.h"
 #include "swscale.h"
 
 /**
@@ -26,6 +27,9 @@ static inline int sws_gpu_cpu_flags(unsigned flags, int cpu_flags)
 }
 
 #define SWS_GPU_MAX_PASSES 8
+
+/** The error for a change of matrix of which libswscale failed to set up one half, unawares. */
+#define SWS_GPU_UNFINISHED FFERRTAG('S', 'W', 'S', 'U')
 
 /** Output i is the sum of weights[i * taps + k] * source[first[i] + k] over k below taps. */
 typedef struct SwsGPUAxis {

@@ -159,8 +159,8 @@ static int add_passes(const SwsContext *c, SwsGPURecipe *recipe)
 /** Tell whether a context would pair the pixels of an odd width, as 9.0 never does. */
 static int pairs_odd_width(const SwsContext *c)
 {
-    int found = !c->cascaded_context[0] && isAnyRGB(c->srcFormat) && c->chrSrcHSubSample &&
-                c->srcW % 2;
+    int found =
+        !c->cascaded_context[0] && isAnyRGB(c->srcFormat) && c->chrSrcHSubSample && c->srcW % 2;
 
     for (int i = 0; i < 3 && c->cascaded_context[i]; i++)
         found |= pairs_odd_width(c->cascaded_context[i]);

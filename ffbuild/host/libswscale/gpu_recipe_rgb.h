@@ -62,6 +62,8 @@ static inline int describe_rgb(const SwsInternal *c, SwsGPUPass *pass)
 {
     if (pass->direct)
         return 0;
+    if (!c->desc)
+        return SWS_GPU_UNFINISHED;
     if (isAnyRGB(pass->src_format))
         describe_from_rgb(c, &pass->from_rgb);
     if (!isAnyRGB(pass->dst_format))

@@ -89,7 +89,7 @@ static int truncates(const SwsGPUPass *pass, int depth, int i, enum RowKind kind
 {
     if (pass->to_rgb.uses_ramp)
         return kind == ROW_ALL_BLEND;
-    return i != ALPHA && (depth == 16 || kind != ROW_GENERAL);
+    return depth == 16 || (i != ALPHA && kind != ROW_GENERAL);
 }
 
 /** Resample component i for RGB of some depth. */
@@ -189,21 +189,22 @@ static int add_alpha(ScaleSteps *steps, const SwsGPUPass *pass, Component dst, C
         ff_gpu_steps_fill(steps, dst, (1 << dst.depth) - 1);
         return 0;
     }
-    if (dst.depth < 16 || !is_packed(pass->dst_format))
+    if (dst.depth < 16)
         return resample(steps, pass, dst.depth, ALPHA, dst, src);
 
-    /* Only unclamped results can be centred row by row, so clamping is a step of its own. */
-    scaled = ff_gpu_steps_unclamped(steps, pass->dst_w, pass->dst_h, dst.depth);
+    /* Only unclamped results can be centred row by row, so rounding is a step of its own. */
+    scaled = ff_gpu_steps_unclamped(steps, pass->dst_w, pass->dst_h, dst.depth + 1);
     ret    = resample(steps, pass, dst.depth, ALPHA, scaled, src);
-    ff_gpu_steps_mix(steps, dst, &(Mix){ .terms[0] = { scaled, SAMPLE_EACH, 1 } });
+    ff_gpu_steps_mix(steps, dst,
+                     &(Mix){ .terms[0] = { scaled, SAMPLE_EACH, 1 }, .first_bias = 1, .shift = 1 });
     return ret;
 }
 
 int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture *rgb,
                         const Picture *yuv)
 {
-    const int depth       = rgb->c[0].depth;
-    Component scaled[3]   = { 0 };
+    const int depth     = rgb->c[0].depth;
+    Component scaled[3] = { 0 };
 
     for (int i = 0; i < 3 && yuv->c[i].buffer; i++) {
         int ret;

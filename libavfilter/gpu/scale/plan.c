@@ -8,8 +8,8 @@
 
 int ff_gpu_scale_supports(enum AVPixelFormat format)
 {
-    const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA |
-                           AV_PIX_FMT_FLAG_BE;
+    const uint64_t known =
+        AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_BE;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     const int depth                = desc->comp[0].depth;
     const int is_planar            = (desc->flags & AV_PIX_FMT_FLAG_PLANAR) != 0;
@@ -51,7 +51,7 @@ static Picture describe(const AVFrame *frame, int buffer, int field)
         /* The bottom field has no chroma of its own if there is only one row of it. */
         if (buffer == SCALE_SOURCE && !plane.height)
             plane = plane_of(planes, comp->plane);
-        plane.width = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
+        plane.width  = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
         picture.c[i] = (Component){
             .buffer  = buffer,
             .plane   = plane,
@@ -121,14 +121,68 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
     }
 }
 
+/**
+ * Scale first, without a change of format or labels, for a conversion that libswscale cannot set up
+ * in one piece. The result becomes the conversion's source.
+ *
+ * @param scaled  receives the properties of the result
+ * @param recipe  receives what remains to be done
+ */
+static int add_scaling_first(Conversion *conversion, AVFrame *scaled, int field,
+                             SwsGPURecipe *recipe)
+{
+    const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
+    Conversion first = *conversion;
+    int ret          = av_frame_copy_props(scaled, src);
+
+    if (ret < 0)
+        return ret;
+    scaled->format = src->format;
+    scaled->width  = dst->width;
+    scaled->height = dst->height;
+    ret            = sws_gpu_recipe(conversion->sws, scaled, src, FFMAX(field, 0), recipe);
+    if (ret < 0)
+        return ret;
+
+    first.dst_frame = scaled;
+    first.dst       = describe(scaled, SCALE_SOURCE, field);
+    for (Component *c = first.dst.c; c < first.dst.c + 4 && c->buffer; c++)
+        *c = ff_gpu_steps_scratch(conversion->steps, c->plane.width, c->plane.height, c->depth);
+    ret = ff_gpu_scale_add_exact(&first, recipe);
+    if (ret < 0)
+        return ret;
+    conversion->src = first.dst;
+    return sws_gpu_recipe(conversion->sws, dst, scaled, FFMAX(field, 0), recipe);
+}
+
+/** Get the recipe that leads from the conversion's source, which this may replace. */
+static int get_recipe(Conversion *conversion, int field, SwsGPURecipe *recipe)
+{
+    AVFrame *scaled;
+    int ret = sws_gpu_recipe(conversion->sws, conversion->dst_frame, conversion->src_frame,
+                             FFMAX(field, 0), recipe);
+
+    if (ret != SWS_GPU_UNFINISHED)
+        return ret;
+    scaled = av_frame_alloc();
+    if (!scaled)
+        return AVERROR(ENOMEM);
+    ret = add_scaling_first(conversion, scaled, field, recipe);
+    av_frame_free(&scaled);
+    /* What is left needs no steep reduction, so only an allocation can have failed. */
+    return ret == SWS_GPU_UNFINISHED ? AVERROR(ENOMEM) : ret;
+}
+
 static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int field)
 {
     const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
-    Picture target  = describe(dst, SCALE_DESTINATION, field);
+    Picture target = describe(dst, SCALE_DESTINATION, field);
     SwsGPURecipe recipe;
     int ret;
 
-    ret = sws_gpu_recipe(conversion->sws, dst, src, FFMAX(field, 0), &recipe);
+    conversion->src = describe(src, SCALE_SOURCE, field);
+    treat_padding_as_alpha(conversion, &target);
+    ret = get_recipe(conversion, field, &recipe);
     if (ret < 0)
         return ret;
     if (recipe.maps_colours) {
@@ -141,8 +195,6 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
         return AVERROR(ENOSYS);
     }
 
-    conversion->src = describe(src, SCALE_SOURCE, field);
-    treat_padding_as_alpha(conversion, &target);
     for (int i = 0; i < 4; i++) {
         Component *c = &target.c[i];
 

@@ -352,9 +352,14 @@ void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix)
 void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
                              const Component *src, int nb_parts)
 {
-    InterleaveParams params = { .dst = plane, .wide = parts->depth > 8, .shift = parts->shift, .swapped = parts->swapped, };
-    Slot *const slots[4]    = { &params.slot0, &params.slot1, &params.slot2, &params.slot3 };
-    Step step               = { INTERLEAVE };
+    InterleaveParams params = {
+        .dst     = plane,
+        .wide    = parts->depth > 8,
+        .shift   = parts->shift,
+        .swapped = parts->swapped,
+    };
+    Slot *const slots[4] = { &params.slot0, &params.slot1, &params.slot2, &params.slot3 };
+    Step step            = { INTERLEAVE };
 
     for (int i = 0; i < nb_parts; i++)
         params.nb_slots = FFMAX(params.nb_slots, parts[i].step);

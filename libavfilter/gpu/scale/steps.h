@@ -28,7 +28,7 @@ typedef struct Rounding {
     const uint8_t (*dither)[8]; ///< 8 by 8 thresholds in 128ths
     int dither_x;               ///< the column of dither at which a row begins
     const uint8_t *truncate;    ///< for each row, whether to round down
-    int threshold_shift; ///< makes the thresholds greater by so many bits
+    int threshold_shift;        ///< makes the thresholds greater by so many bits
     int deep; ///< an unclamped result is on its way to 16 bits, so it has 19 between the axes
     const uint8_t *uncentred; ///< for each row of such a result, whether its sum starts at zero
     /** Keep ringing from the pass across small enough not to wrap. It is below black either way. */
