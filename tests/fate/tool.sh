@@ -81,14 +81,14 @@ tool_no_driver() {
 
 tool_check() {
     with AVGPU_TRACE="$scratch/trace.json" exits 0 check
-    expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^28 passed, 0 failed$'
+    expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^32 passed, 0 failed$'
     for kernel in avgblur bwdif convolution edges extract gblur interleave mix overlay place \
         resample unsharp w3fdif yadif; do
         grep -q "\"name\":\"$kernel\"" "$scratch/trace.json" || fail "$kernel did not run"
     done
     exits 0 check --json
     expect_json '"result": "passed","expected": ("[0-9a-f]{8}"),"checksums": \[\1\]' \
-        '\],"passed": 28,"failed": 0,"uncompared": 0,"skipped": 0\}$'
+        '\],"passed": 32,"failed": 0,"uncompared": 0,"skipped": 0\}$'
     exits 3 check "--device=$AVGPU_DEVICE/nonesuch"
 }
 
@@ -105,7 +105,7 @@ tool_both() {
     for AVGPU_DEVICE in vulkan opencl; do must_filter 64x48 hflip_gpu >/dev/null; done
     unset AVGPU_DEVICE
     exits 0 check
-    expect "$out" '^On vulkan/' '^On opencl/' '^28 passed, 0 failed$'
+    expect "$out" '^On vulkan/' '^On opencl/' '^32 passed, 0 failed$'
 }
 
 tool_precompile() {
