@@ -58,8 +58,9 @@ STRUCT(ResampleParams)
     int parts[4]; /* quads in the table */
 };
 
-/* Exchange the two bytes of 16-bit elements. */
-#define SWAP_BYTES(v) (((v) >> 8 & 0xFF) | ((v)&0xFF) << 8)
+/* Exchange the two bytes of 16-bit elements if swapped is 1. A constant shift would become a byte
+ * swap of vectors, which Oclgrind runs for the first element only. */
+#define IN_ORDER(v, swapped) (((v) << 8 * (swapped) | (v) >> 8 * (swapped)) & 0xFFFF)
 
 #define DEPTH_FILL       0 /* the value of amount */
 #define DEPTH_SHIFT_UP   1 /* by amount bits */
