@@ -82,7 +82,7 @@ tool_no_driver() {
 tool_check() {
     with AVGPU_TRACE="$scratch/trace.json" exits 0 check
     expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^32 passed, 0 failed$'
-    for kernel in avgblur bwdif convolution edges extract gblur interleave mix overlay place \
+    for kernel in avgblur bwdif convolution edges extract gblur idet interleave layout mix overlay place \
         resample unsharp w3fdif yadif; do
         grep -q "\"name\":\"$kernel\"" "$scratch/trace.json" || fail "$kernel did not run"
     done
