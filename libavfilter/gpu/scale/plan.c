@@ -3,23 +3,26 @@
 #include <string.h>
 
 #include "libavutil/pixdesc.h"
-#include "colour.h"
 #include "exact.h"
 #include "plan.h"
 
 int ff_gpu_scale_supports(enum AVPixelFormat format)
 {
-    const uint64_t known = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
+    const uint64_t known =
+        AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_BE;
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
     const int depth                = desc->comp[0].depth;
+    const int is_planar            = (desc->flags & AV_PIX_FMT_FLAG_PLANAR) != 0;
 
     if (desc->flags & ~known || depth < 8 || depth > 16 || !sws_test_format(format, 0) ||
         !sws_test_format(format, 1))
         return 0;
-    if (desc->flags & AV_PIX_FMT_FLAG_PLANAR || desc->nb_components == 1)
+    if (desc->flags & AV_PIX_FMT_FLAG_RGB && !is_planar)
+        return depth == 8 || depth == 16;
+    if (desc->flags & AV_PIX_FMT_FLAG_BE)
+        return 0;
+    if (is_planar || desc->nb_components == 1)
         return 1;
-    if (desc->flags & AV_PIX_FMT_FLAG_RGB)
-        return depth == 8;
     return format == AV_PIX_FMT_YUYV422 || format == AV_PIX_FMT_UYVY422;
 }
 
@@ -48,12 +51,53 @@ static Picture describe(const AVFrame *frame, int buffer, int field)
         /* The bottom field has no chroma of its own if there is only one row of it. */
         if (buffer == SCALE_SOURCE && !plane.height)
             plane = plane_of(planes, comp->plane);
-        plane.width = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
-        picture.c[i] =
-            (Component){ buffer,     plane, comp->depth, comp->offset >> wide, comp->step >> wide,
-                         comp->shift };
+        plane.width  = AV_CEIL_RSHIFT(frame->width, i == 1 || i == 2 ? desc->log2_chroma_w : 0);
+        picture.c[i] = (Component){
+            .buffer  = buffer,
+            .plane   = plane,
+            .depth   = comp->depth,
+            .first   = comp->offset >> wide,
+            .step    = comp->step >> wide,
+            .shift   = comp->shift,
+            .swapped = (desc->flags & AV_PIX_FMT_FLAG_BE) != 0,
+        };
     }
     return picture;
+}
+
+static int has_alpha(const AVFrame *frame)
+{
+    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+/** Get the unused byte of a format such as rgb0, or else an absent component. */
+static Component padding_of(const AVFrame *frame, const Picture *picture)
+{
+    const Component *c = picture->c;
+    Component padding  = c[0];
+
+    if (has_alpha(frame) || c[0].step != 4)
+        return (Component){ SCALE_ABSENT };
+    padding.first = 0 + 1 + 2 + 3 - c[0].first - c[1].first - c[2].first;
+    return padding;
+}
+
+/** libswscale treats an unused byte as alpha, but makes it opaque before it becomes real alpha. */
+static void treat_padding_as_alpha(Conversion *conversion, Picture *dst)
+{
+    const Component src_padding = padding_of(conversion->src_frame, &conversion->src);
+    const Component dst_padding = padding_of(conversion->dst_frame, dst);
+    Component *alpha            = &conversion->src.c[ALPHA];
+
+    if (src_padding.buffer && dst->c[ALPHA].buffer) {
+        *alpha = ff_gpu_steps_scratch(conversion->steps, src_padding.plane.width,
+                                      src_padding.plane.height, 8);
+        ff_gpu_steps_fill(conversion->steps, *alpha, 255);
+    } else if (src_padding.buffer && dst_padding.buffer) {
+        *alpha = src_padding;
+    }
+    if (dst_padding.buffer && alpha->buffer)
+        dst->c[ALPHA] = dst_padding;
 }
 
 static void add_interleaving(const Conversion *conversion, const Picture *dst, int field)
@@ -65,7 +109,7 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
         Component parts[4], sources[4];
         int count = 0;
 
-        for (int i = 0; i < desc->nb_components; i++) {
+        for (int i = 0; i < 4 && dst->c[i].buffer; i++) {
             if (desc->comp[i].plane == plane && !is_plain(&dst->c[i])) {
                 parts[count]     = dst->c[i];
                 sources[count++] = conversion->dst.c[i];
@@ -77,16 +121,68 @@ static void add_interleaving(const Conversion *conversion, const Picture *dst, i
     }
 }
 
+/**
+ * Scale first, without a change of format or labels, for a conversion that libswscale cannot set up
+ * in one piece. The result becomes the conversion's source.
+ *
+ * @param scaled  receives the properties of the result
+ * @param recipe  receives what remains to be done
+ */
+static int add_scaling_first(Conversion *conversion, AVFrame *scaled, int field,
+                             SwsGPURecipe *recipe)
+{
+    const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
+    Conversion first = *conversion;
+    int ret          = av_frame_copy_props(scaled, src);
+
+    if (ret < 0)
+        return ret;
+    scaled->format = src->format;
+    scaled->width  = dst->width;
+    scaled->height = dst->height;
+    ret            = sws_gpu_recipe(conversion->sws, scaled, src, FFMAX(field, 0), recipe);
+    if (ret < 0)
+        return ret;
+
+    first.dst_frame = scaled;
+    first.dst       = describe(scaled, SCALE_SOURCE, field);
+    for (Component *c = first.dst.c; c < first.dst.c + 4 && c->buffer; c++)
+        *c = ff_gpu_steps_scratch(conversion->steps, c->plane.width, c->plane.height, c->depth);
+    ret = ff_gpu_scale_add_exact(&first, recipe);
+    if (ret < 0)
+        return ret;
+    conversion->src = first.dst;
+    return sws_gpu_recipe(conversion->sws, dst, scaled, FFMAX(field, 0), recipe);
+}
+
+/** Get the recipe that leads from the conversion's source, which this may replace. */
+static int get_recipe(Conversion *conversion, int field, SwsGPURecipe *recipe)
+{
+    AVFrame *scaled;
+    int ret = sws_gpu_recipe(conversion->sws, conversion->dst_frame, conversion->src_frame,
+                             FFMAX(field, 0), recipe);
+
+    if (ret != SWS_GPU_UNFINISHED)
+        return ret;
+    scaled = av_frame_alloc();
+    if (!scaled)
+        return AVERROR(ENOMEM);
+    ret = add_scaling_first(conversion, scaled, field, recipe);
+    av_frame_free(&scaled);
+    /* What is left needs no steep reduction, so only an allocation can have failed. */
+    return ret == SWS_GPU_UNFINISHED ? AVERROR(ENOMEM) : ret;
+}
+
 static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int field)
 {
     const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
-    const int exact = !ff_gpu_scale_changes_colour(dst, src);
-    Picture target  = describe(dst, SCALE_DESTINATION, field);
+    Picture target = describe(dst, SCALE_DESTINATION, field);
     SwsGPURecipe recipe;
     int ret;
 
-    conversion->field = FFMAX(field, 0);
-    ret               = sws_gpu_recipe(conversion->sws, dst, src, conversion->field, &recipe);
+    conversion->src = describe(src, SCALE_SOURCE, field);
+    treat_padding_as_alpha(conversion, &target);
+    ret = get_recipe(conversion, field, &recipe);
     if (ret < 0)
         return ret;
     if (recipe.maps_colours) {
@@ -99,11 +195,10 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
         return AVERROR(ENOSYS);
     }
 
-    conversion->src = describe(src, SCALE_SOURCE, field);
     for (int i = 0; i < 4; i++) {
         Component *c = &target.c[i];
 
-        if (exact && ff_gpu_scale_overfills(&recipe)) {
+        if (ff_gpu_scale_overfills(&recipe)) {
             c->depth += c->shift;
             c->shift = 0;
         }
@@ -112,14 +207,9 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
                                    : ff_gpu_steps_scratch(conversion->steps, c->plane.width,
                                                           c->plane.height, c->depth);
     }
-    ret = exact ? ff_gpu_scale_add_exact(conversion, &recipe) : ff_gpu_scale_add_colour(conversion);
+    ret = ff_gpu_scale_add_exact(conversion, &recipe);
     add_interleaving(conversion, &target, field);
     return ret;
-}
-
-static int has_alpha(const AVFrame *frame)
-{
-    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 static int check_options(AVFilterContext *ctx, const SwsContext *sws, const AVFrame *dst,
