@@ -268,7 +268,7 @@ static int check_sizes(const GPUTwin *twin)
 static int finish_task(void *owner, GPUTask *task)
 {
     const GPUTwin *twin = owner;
-    int ret = 0;
+    int ret             = 0;
 
     if (task->results)
         ret = ff_gpu_wait_for_results(twin->ctx, task->results);
@@ -294,7 +294,7 @@ int ff_gpu_twin_start(GPUTwin *twin)
         ff_gpu_tasks_init(&twin->tasks, &twin->graph->queues, ctx->outputs[0], twin->gpu,
                           finish_task, twin);
 
-    twin->results = (GPUResults){ &twin->graph->memory, twin->gpu };
+    twin->results      = (GPUResults){ &twin->graph->memory, twin->gpu };
     twin->passes       = ff_gpu_new_passes(ctx);
     twin->spare_passes = ff_gpu_new_passes(ctx);
     if (!twin->passes || !twin->spare_passes)

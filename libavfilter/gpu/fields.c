@@ -84,7 +84,7 @@ int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame
                       FieldParams params, AVFrame *const *out)
 {
     AVFrame *fitted[3], *resized[3] = { NULL };
-    int ret            = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
+    int ret = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
 
     if (ret >= 0)
         ret = interpolate(ctx, kind, fitted, params, out);

@@ -154,8 +154,7 @@ static void postpone_backlogs(const AVFilterGraph *graph)
         if (!ff_gpu_twin(ctx))
             continue;
         priority = FFMIN(priority + 1, GPU_REQUEST_PRIORITY - 1);
-        if (GPU_READY(ctx) >= GPU_FRAME_PRIORITY &&
-            has_backlog(ctx->inputs[0]) &&
+        if (GPU_READY(ctx) >= GPU_FRAME_PRIORITY && has_backlog(ctx->inputs[0]) &&
             !ff_outlink_frame_wanted(ctx->outputs[0]))
             GPU_READY(ctx) = priority;
     }

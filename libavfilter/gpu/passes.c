@@ -304,7 +304,8 @@ static int get_scratch(GPUPasses *p)
 
     for (int i = 0; i < p->buffers.count && ret >= 0; i++)
         if (buffers[i].slot >= 0)
-            ret = ff_gpu_scratch_get(p->scratch, p->gpu, buffers[i].slot, buffers[i].size, &buffers[i].ref);
+            ret = ff_gpu_scratch_get(p->scratch, p->gpu, buffers[i].slot, buffers[i].size,
+                                     &buffers[i].ref);
     return ret;
 }
 

@@ -100,7 +100,8 @@ static AVBufferRef *new_picture(GPUPictures *pictures)
         return NULL;
     picture->pictures = pictures;
 
-    buffer = av_buffer_create((uint8_t *)picture, 0, free_picture, &handle_tag, AV_BUFFER_FLAG_READONLY);
+    buffer =
+        av_buffer_create((uint8_t *)picture, 0, free_picture, &handle_tag, AV_BUFFER_FLAG_READONLY);
     if (!buffer)
         av_free(picture);
     return buffer;
@@ -309,7 +310,7 @@ int ff_gpu_finish_download(const AVFrame *handle)
 
 int ff_gpu_unwrap(AVFrame *handle)
 {
-    const int ret = ff_gpu_finish_download(handle);
+    const int ret   = ff_gpu_finish_download(handle);
     AVFrame *pixels = NULL;
 
     if (ret < 0)

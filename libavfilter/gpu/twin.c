@@ -222,9 +222,9 @@ static int gather_operands(GPUTwin *twin, const GPURun *run, GPUOperands *operan
 
 int ff_gpu_run(AVFilterContext *ctx, GPURun *run)
 {
-    GPUTwin *twin     = ff_gpu_twin(ctx);
-    GPUPasses *passes = run->passes ? run->passes : twin->passes;
-    uint64_t *fence   = &twin->fences[twin->nb_runs++ % GPU_MAX_LEAD];
+    GPUTwin *twin             = ff_gpu_twin(ctx);
+    GPUPasses *passes         = run->passes ? run->passes : twin->passes;
+    uint64_t *fence           = &twin->fences[twin->nb_runs++ % GPU_MAX_LEAD];
     const size_t results_size = ff_gpu_passes_results_size(passes);
     GPUOperands operands;
     int ret;
@@ -236,7 +236,8 @@ int ff_gpu_run(AVFilterContext *ctx, GPURun *run)
     if (ret >= 0)
         ret = gather_operands(twin, run, &operands);
     if (ret >= 0 && results_size)
-        ret = ff_gpu_results_reserve(&twin->results, results_size, &operands.results, &run->results);
+        ret =
+            ff_gpu_results_reserve(&twin->results, results_size, &operands.results, &run->results);
     if (ret >= 0)
         ret = ff_gpu_passes_run(passes, &operands);
     if (ret >= 0 && results_size)

@@ -158,7 +158,7 @@ static void test_partners(void)
     while (fed[0] < 100)
         count += feed(graph, most_wanted(graph), fed);
 
-CHECK(avfilter_graph_gpu_held(graph) > 0 && avfilter_graph_gpu_held_time(graph) > 0);
+    CHECK(avfilter_graph_gpu_held(graph) > 0 && avfilter_graph_gpu_held_time(graph) > 0);
     while (avfilter_graph_gpu_release(graph) > 0)
         for (; av_buffersink_get_frame(sink, frame) >= 0; count++)
             av_frame_unref(frame);

@@ -149,12 +149,12 @@ static void test_broken_kernel(void)
 static int run_copy(AVGPUProgram *program, AVBufferRef *dst, AVBufferRef *src, int first_row,
                     int rows)
 {
-    const Plane plane          = { first_row * ROW_BYTES / 4, ROW_BYTES / 4, ROW_BYTES, rows };
-    const ExtractParams params = { plane, plane, .step = 1, .operation = DEPTH_SHIFT_UP };
+    const Plane plane             = { first_row * ROW_BYTES / 4, ROW_BYTES / 4, ROW_BYTES, rows };
+    const ExtractParams params    = { plane, plane, .step = 1, .operation = DEPTH_SHIFT_UP };
     const AVGPUBinding bindings[] = { { src }, { src }, { dst } }; /* the table is not read */
 
     return av_gpu_dispatch(program, bindings, 3, &params, sizeof(params),
-                      ROW_BYTES / 4 / GROUP_QUADS, (rows + GROUP_ROWS - 1) / GROUP_ROWS);
+                           ROW_BYTES / 4 / GROUP_QUADS, (rows + GROUP_ROWS - 1) / GROUP_ROWS);
 }
 
 static void test_bad_arguments(void)
