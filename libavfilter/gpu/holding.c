@@ -227,7 +227,7 @@ int ff_gpu_plan_holding(AVFilterGraph *graph)
         nb_queues += twin_of(tasks) != NULL;
     for (GPUTasks *tasks = queues; tasks; tasks = tasks->next) {
         const GPUTwin *twin = twin_of(tasks);
-        const int ret       = twin ? plan_queue(tasks, twin, nb_queues) : 0;
+        const int ret       = twin ? plan_queue(tasks, twin, FFMAX(nb_queues, 1)) : 0;
 
         if (ret < 0)
             return ret;
