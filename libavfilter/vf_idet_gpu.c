@@ -69,7 +69,7 @@ static int submit(AVFilterContext *ctx, AVFrame *const *window)
     AVFrame *frame;
     int ret = 0;
 
-    if (window[CURRENT] && !ff_gpu_same_shape(shape, ff_gpu_shape_of(window[CURRENT]))) {
+    if (s->nb_alike && !ff_gpu_same_shape(shape, ff_gpu_shape_of(window[CURRENT]))) {
         ret         = finish_before_change(ctx);
         s->nb_alike = 0;
     }

@@ -1,6 +1,7 @@
 /* The twin of w3fdif.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavutil/avassert.h"
 #include "gpu/fields.h"
 
 enum {
@@ -92,6 +93,7 @@ static int deinterlace(AVFilterContext *ctx, AVFrame *const *window, AVFrame **o
         .thorough   = s->is_complex,
     };
 
+    av_assert0(s->nb_fields <= 2);
     for (int i = 0; i < s->nb_fields; i++) {
         const int ret = ff_gpu_new_frame(ctx, current, assumed.w, assumed.h, &out[i]);
 

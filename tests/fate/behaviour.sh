@@ -23,7 +23,11 @@ must_give() {
 # must_refuse GRAPH PATTERN...: ffmpeg must end with an error, and not by a signal.
 must_refuse() {
     filter_pattern 64x48 "$1" >/dev/null && fail "$1 was accepted"
-    expect "$log" '^Exiting with exit code -?[1-9]'
+    refusal_status=$?
+    # A signal gives 128 and its number. An error gives 256 less its own, or 1.
+    if [ $refusal_status -gt 128 ] && [ $refusal_status -le 159 ]; then
+        fail "$1 ended by signal $((refusal_status - 128))"
+    fi
     shift
     if [ -z "${no_driver:-}" ]; then
         expect_no "$log" "No usable GPU device matches '$AVGPU_DEVICE'"

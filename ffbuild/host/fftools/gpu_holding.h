@@ -64,14 +64,39 @@ static int gpu_input_is_paused(FilterGraph *fg, FilterGraphThread *fgt)
     return paused;
 }
 
+/**
+ * After a frame that needed no input, such as a second field, ffmpeg stops its demuxers until the
+ * graph asks for input again. At the rates of a GPU that starves the graph, so let it ask at once.
+ */
+static int gpu_read_again(FilterGraph *fg, FilterGraphThread *fgt)
+{
+    AVFrame *frame;
+    int ret;
+
+    if (!fg->nb_inputs || fgt->next_in < (unsigned)fg->nb_inputs ||
+        !avfilter_graph_gpu_held(fgt->graph))
+        return 0;
+    frame = av_frame_alloc();
+    if (!frame)
+        return AVERROR(ENOMEM);
+    ret = read_frames(fg, fgt, frame);
+    av_frame_free(&frame);
+    return ret == AVERROR_EOF ? 0 : ret;
+}
+
 /** Before waiting for input, release frames for as long as it has paused or they are late. */
 static int gpu_release_due(FilterGraph *fg, FilterGraphThread *fgt)
 {
+    int ret;
+
     if (!fgt->graph)
         return 0;
+    ret = gpu_read_again(fg, fgt);
+    if (ret < 0)
+        return ret;
     while (avfilter_graph_gpu_held_time(fgt->graph) > GPU_MAX_HELD_TIME ||
            gpu_input_is_paused(fg, fgt)) {
-        const int ret = gpu_release_one(fg, fgt);
+        ret = gpu_release_one(fg, fgt);
 
         /* A graph that needs no input is left to the main loop, which also sees to its end. */
         if (ret < 0 || fgt->next_in == (unsigned)fg->nb_inputs)
