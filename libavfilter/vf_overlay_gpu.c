@@ -4,6 +4,7 @@
 #include "kernels/params/overlay.h"
 #include "libavutil/pixdesc.h"
 #include "gpu/expressions.h"
+#include "gpu/options.h"
 #include "gpu/twin.h"
 
 enum {
@@ -31,6 +32,13 @@ static const AVOption newer_options[] = {
 #endif
     { NULL }
 };
+
+/** In 7.1, the original takes these commands without marking their options. */
+static void adjust_options(AVOption *table)
+{
+    ff_gpu_find_option(table, "x")->flags |= AV_OPT_FLAG_RUNTIME_PARAM;
+    ff_gpu_find_option(table, "y")->flags |= AV_OPT_FLAG_RUNTIME_PARAM;
+}
 
 static GPUVariableNames names = {
     [GPU_IN_W]   = { "main_w", "W" },    [GPU_IN_H]   = { "main_h", "H" },
@@ -161,5 +169,6 @@ static void uninit(AVFilterContext *ctx)
 }
 
 GPU_TWIN(overlay, "Lay one picture over another", .flags = GPU_ANY_SIZE,
-         .priv_size = sizeof(OverlayGPU), .options = newer_options, .configure = configure,
-         .submit = submit, .uninit = uninit);
+         .priv_size = sizeof(OverlayGPU), .options = newer_options,
+         .adjust_options = adjust_options, .configure = configure, .submit = submit,
+         .uninit = uninit);

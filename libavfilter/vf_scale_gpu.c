@@ -239,6 +239,7 @@ static void uninit(AVFilterContext *ctx)
 }
 
 GPU_TWIN(scale, "Resize and convert", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT | GPU_SCALER,
-         .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options, .init = init,
-         .query_formats = query_formats, .config_output = config_output, .configure = configure,
-         .submit = submit, .command = command, .uninit = uninit);
+         .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options,
+         .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = query_formats,
+         .config_output = config_output, .configure = configure, .submit = submit,
+         .command = command, .uninit = uninit);

@@ -46,6 +46,8 @@ typedef struct GPUDefinition {
     size_t priv_size; ///< of the context that ff_gpu_priv() gives
     /** Options in that context. Each follows the original's, or replaces the one of its name. */
     const AVOption *options;
+    /** Edits the merged table, where an older series of FFmpeg leaves it unlike that of 9.0. */
+    void (*adjust_options)(AVOption *table);
 
     /** The window: how many frames before and after the current one submit gets. */
     int past, future;

@@ -83,9 +83,9 @@ static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFram
 int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame *const window[3],
                       FieldParams params, AVFrame *const *out)
 {
-    AVFrame *fitted[3] = { window[1], window[1], window[1] };
+    AVFrame *fitted[3]  = { window[1], window[1], window[1] };
     AVFrame *resized[3] = { NULL };
-    int ret = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
+    int ret             = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
 
     if (ret >= 0)
         ret = interpolate(ctx, kind, fitted, params, out);

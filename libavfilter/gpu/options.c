@@ -53,6 +53,24 @@ static void add_options(AVOption *table, const AVOption *options, size_t offset)
     }
 }
 
+AVOption *ff_gpu_find_option(AVOption *table, const char *name)
+{
+    AVOption *option = table;
+
+    while (option->name && (option->type == AV_OPT_TYPE_CONST || strcmp(option->name, name) != 0))
+        option++;
+    av_assert0(option->name);
+    return option;
+}
+
+void ff_gpu_move_option(AVOption *table, const char *name, const char *before)
+{
+    const AVOption *place = ff_gpu_find_option(table, before);
+
+    for (AVOption *option = ff_gpu_find_option(table, name); option > place; option--)
+        FFSWAP(AVOption, option[0], option[-1]);
+}
+
 const AVOption *ff_gpu_merge_options(const GPUFilter *filter)
 {
     const AVFilter *original = ff_gpu_public_filter(filter->original);
@@ -64,5 +82,7 @@ const AVOption *ff_gpu_merge_options(const GPUFilter *filter)
                 filter->settings_offset + offsetof(GPUSettings, priv));
     add_options(table, common_options, filter->settings_offset);
     next_free(); /* its zeros end the table */
+    if (filter->definition->adjust_options)
+        filter->definition->adjust_options(table);
     return table;
 }

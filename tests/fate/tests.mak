@@ -78,7 +78,11 @@ GPU_SELF.hardware-surfaces = hardware_api surfaces
 GPU_SELF.hardware-pool = hardware_api pool
 GPU_SELF.trace         = trace_file
 $(foreach T, push-pull holding depth commands late-command outliving pinned-limit two-graphs size-change \
-             larger-frames strides cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+             strides cropped ragged-edges gray-to-p010 identity-with-bias, $(eval GPU_SELF.frames-$T = run $(GPU_API)/frames $T))
+# FFmpeg's own assertions, where they are on, forbid a frame that is larger than its link.
+ifeq ($(shell grep -c 'define ASSERT_LEVEL [12]' config.h),0)
+GPU_SELF.frames-larger-frames = run $(GPU_API)/frames larger-frames
+endif
 $(foreach T, pass-through mixed-branches ladder repeats unequal-branches, \
              $(eval GPU_SELF.residency-$T = run $(GPU_API)/residency $T))
 $(foreach T, spellings keeping precompile broken-kernel bad-arguments ordering, \

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "conversion.h"
+#include "libavfilter/gpu/options.h"
 #include "options.h"
 
 /* clang-format off */
@@ -57,6 +58,15 @@ const AVOption ff_gpu_scale_newer_options[] = {
     { NULL }
 };
 /* clang-format on */
+
+void ff_gpu_scale_order_options(AVOption *table)
+{
+    ff_gpu_move_option(table, "in_primaries", "in_v_chr_pos");
+    ff_gpu_move_option(table, "out_primaries", "in_v_chr_pos");
+    ff_gpu_move_option(table, "in_transfer", "in_v_chr_pos");
+    ff_gpu_move_option(table, "out_transfer", "in_v_chr_pos");
+    ff_gpu_move_option(table, "reset_sar", "param0");
+}
 
 static int check_labels(AVFilterContext *ctx, const ScaleLabels *labels, int is_output)
 {

@@ -22,6 +22,9 @@ typedef struct ScaleOptions {
 /** The options of FFmpeg 9.0's scale that this series lacks. */
 extern const AVOption ff_gpu_scale_newer_options[];
 
+/** Put those where 9.0 has them, for graphs that give options without their names. */
+void ff_gpu_scale_order_options(AVOption *table);
+
 /** Read and check the options of an initialised filter. */
 int ff_gpu_scale_read_options(AVFilterContext *ctx, ScaleOptions *options);
 
