@@ -18,6 +18,7 @@ enum {
     NEEDS_YUV        = 1 << 2,
     MAY_BE_IN_PLACE  = 1 << 3,
     NEEDS_ONE_STRIDE = 1 << 4,
+    KEEPS_BUFFER     = 1 << 5, ///< the original sends its input's buffer on
 };
 
 /* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. The format
@@ -29,9 +30,9 @@ static const struct {
 } twins[] = {
     { "hflip_gpu", "enable=1", HAS_TIMELINE },
     { "hflip_gpu", "enable=1", HAS_TIMELINE },
-    { "vflip_gpu", "enable=1", HAS_TIMELINE },
+    { "vflip_gpu", "enable=1", HAS_TIMELINE | KEEPS_BUFFER },
     { "transpose_gpu", "{0|1|2|3}{||:landscape|:portrait}" },
-    { "crop_gpu", "max(iw-8\\,min(iw\\,24)):max(ih-8\\,min(ih\\,24)){|:0:0|:2*n:4|:t*9:n}" },
+    { "crop_gpu", "max(iw-8\\,min(iw\\,24)):max(ih-8\\,min(ih\\,24)){|:0:0|:2*n:4|:t*9:n}", KEEPS_BUFFER },
     { "pad_gpu", "iw+{0|8|16}:ih+{8|16}:{0|4|-1}:{0|6|-1}:{black|red}", NEEDS_EVEN_SIZE | MAY_BE_IN_PLACE },
     { "yadif_gpu", "{0|1|2|3}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
     { "bwdif_gpu", "{0|1}:{-1|-1|0|1}:{0|0|1}", HAS_TIMELINE },
@@ -81,7 +82,7 @@ static const char *const after_any_size[] = {
     "null",
     "scale_gpu=40:24:" FLAGS ",format=yuv420p,hflip_gpu",
     "scale=40:24:flags=bicubic" EXACT_FLAGS ",format=yuv420p,vflip_gpu",
-    "pad_gpu=72:56:-1:-1:eval=frame",
+    "sidedata=delete:type=PANSCAN,pad_gpu=72:56:-1:-1:eval=frame",
     "crop_gpu=24:24:0:0,hflip_gpu",
 };
 /* clang-format on */
@@ -89,6 +90,8 @@ static const char *const after_any_size[] = {
 static int is_usable(const Command *c, unsigned index)
 {
     if (c->odd_size && (twins[index].traits & NEEDS_EVEN_SIZE))
+        return 0;
+    if (c->redraws && (twins[index].traits & KEEPS_BUFFER))
         return 0;
     return filters_have(twins[index].name);
 }

@@ -75,6 +75,7 @@ static const Neighbour usages[] = {
     { "freezeframes",   "freezeframes=2:9:4", 2, 1 },
     { "fsync",          "trim=end_frame=20,fsync=../sync.txt,trim=end_frame=30", 1, 1 },
     { "geq",            "geq=lum='p(X,Y)/2+N'", 1, 1 },
+    { "greyedge",       "format=gbrp,copy,greyedge", 1, 1 }, /* its result depends on strides */
     { "guided",         "guided", 1, 1 },
     { "haldclut",       "null[picture];haldclutsrc=2:d=0.2[table];[picture][table]haldclut", 1, 1 },
     { "histogram",      YUV "histogram=level_height=50:scale_height=6:components=1", 1, 1 },

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "libavutil/avassert.h"
+#include "libavutil/avstring.h"
 #include "libavutil/macros.h"
 #include "chains.h"
 #include "filters.h"
@@ -322,6 +323,7 @@ static void around(Command *c, const Neighbour *neighbour)
         chain_unify_strides(c);
     command_add(c, "%s", neighbour->usage);
     c->maybe_not_yuv = 1;
+    c->redraws       = av_match_name(neighbour->name, "thistogram,drawgraph,adrawgraph,detelecine");
     for (int i = 0; i < neighbour->nb_outputs; i++)
         command_add(c, "[o%d]", i);
     for (int i = 0; i < neighbour->nb_outputs; i++) {

@@ -40,7 +40,7 @@ dialect_oclgrind() {
     OCLGRIND_OPTIONS="$OCLGRIND_OPTIONS -O0 -Dalways_inline=noinline"
     for name in bindings spill reductions; do
         simulate_again tests/gpu/api/oclgrind_dialect $name
-        said_only '^$' || fail "Oclgrind reports faults in $name"
+        said_nothing_but '^$'
     done
 }
 

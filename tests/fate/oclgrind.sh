@@ -22,12 +22,17 @@ simulate() {
     run "$@" >"$log" 2>&1 || fail "$(tail -n 40 "$log")"
 }
 
-# said_only PATTERN: any other line is a report, but for the compiler's count of its warnings.
-said_only() {
-    expect "$log" "$1"
+# said_nothing_but PATTERN: any other line is a report, but for the compiler's count of its warnings.
+said_nothing_but() {
     if grep -v -E -B 1 -m 16 -e "$1" -e '^[0-9]+ warnings? generated' "$log" >&2; then
         fail "Oclgrind reports faults"
     fi
+}
+
+# said_only PATTERN: the same for a program that must say something.
+said_only() {
+    expect "$log" "$1"
+    said_nothing_but "$1"
 }
 
 # Unoptimised, so that a load counts even if nothing uses its result.
