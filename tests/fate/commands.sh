@@ -188,7 +188,7 @@ commands_idet_then_bwdif() {
     expect "$log" ' uploads=40 '
 }
 
-# Only the labels are compared, as scale_gpu's RGB need not equal libswscale's.
+# The labels must be those that scale gives to software frames.
 commands_hardware_labels() {
     need_hardware
     for format in bgra gray yuv420p; do
