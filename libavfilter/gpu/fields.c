@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavutil/avassert.h"
 #include "libavutil/pixdesc.h"
 #include "fields.h"
 
@@ -40,6 +41,7 @@ static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape a
     const GPUShape shape = ff_gpu_working_size(ctx, window[1], assumed);
     int ret              = 0;
 
+    av_assert0(window[1]);
     for (int i = 0; i < 3 && ret >= 0; i++) {
         AVFrame *frame = window[i] ? window[i] : window[1];
 
