@@ -19,6 +19,7 @@ enum {
     MAY_BE_IN_PLACE  = 1 << 3,
     NEEDS_ONE_STRIDE = 1 << 4,
     KEEPS_BUFFER     = 1 << 5, ///< the original sends its input's buffer on
+    OVERWRITES_INPUT = 1 << 6, ///< the original does
 };
 
 /* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. The format
@@ -41,7 +42,7 @@ static const struct {
     { "convolution_gpu", SHARPEN "{|:" SHARPEN "|:0bias=9}", HAS_TIMELINE },
     { "unsharp_gpu", "{3:3|5:5|5:3}:{1|-0.7}{|:3:3:0.5}", HAS_TIMELINE },
     { "avgblur_gpu", "{1|2|5}{|:1}", HAS_TIMELINE },
-    { "gblur_gpu", "{2|3.5}{|:2}", HAS_TIMELINE },
+    { "gblur_gpu", "{2|3.5}{|:2}", HAS_TIMELINE | OVERWRITES_INPUT },
     { "sobel_gpu", "{15|1}:0.3", HAS_TIMELINE },
     { "prewitt_gpu", "1:0.4", HAS_TIMELINE },
     { "roberts_gpu", "{15|1}", HAS_TIMELINE },
@@ -92,6 +93,8 @@ static int is_usable(const Command *c, unsigned index)
     if (c->odd_size && (twins[index].traits & NEEDS_EVEN_SIZE))
         return 0;
     if (c->redraws && (twins[index].traits & KEEPS_BUFFER))
+        return 0;
+    if (c->has_gaps && (twins[index].traits & OVERWRITES_INPUT))
         return 0;
     return filters_have(twins[index].name);
 }

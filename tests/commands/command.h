@@ -33,6 +33,7 @@ typedef struct Command {
     int has_pan_scan;
     int is_rebuilt;
     int redraws;       ///< a filter draws again on frames that it has sent
+    int has_gaps;      ///< a filter leaves part of its frames unpainted
     int mixes_strides; ///< some frames may pass a filter in the buffer that they came in
     int has_join;
 } Command;

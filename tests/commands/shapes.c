@@ -323,6 +323,7 @@ static void around(Command *c, const Neighbour *neighbour)
         chain_unify_strides(c);
     command_add(c, "%s", neighbour->usage);
     c->maybe_not_yuv = 1;
+    c->has_gaps      = !strcmp(neighbour->name, "xstack");
     c->redraws       = av_match_name(neighbour->name, "thistogram,drawgraph,adrawgraph,detelecine");
     for (int i = 0; i < neighbour->nb_outputs; i++)
         command_add(c, "[o%d]", i);
