@@ -150,10 +150,14 @@ enum AVGPUTotal {
     AV_GPU_TOTAL_PINNED_BYTES, ///< bytes of pinned memory in use now
     AV_GPU_TOTAL_PINNED_COUNT, ///< pinned buffers in use now
     AV_GPU_TOTAL_STAGED,       ///< frames uploaded that needed a copy on the host first
+    AV_GPU_TOTAL_HOST,         ///< frames that the host converted in the device's stead
 };
 
 /** Read a counter, or get AVERROR(EINVAL) for an unknown one. */
 int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total);
+
+/** Add one to AV_GPU_TOTAL_HOST. */
+void av_gpu_count_host_frame(AVGPUContext *ctx);
 
 /**
  * @}

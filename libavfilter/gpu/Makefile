@@ -1,7 +1,6 @@
 # Included at the end of FFmpeg's libavfilter/Makefile.
 include ffbuild/avgpu.mak
-
-GPU_SCALE_OBJS = $(addprefix gpu/scale/, colour.o compat.o exact.o options.o plan.o size.o steps.o)
+include $(SRC_PATH)/libavfilter/gpu/scale/Makefile
 
 # The list of twins. ffbuild/graft registers every filter that is named here.
 OBJS-$(CONFIG_AVGBLUR_GPU_FILTER)     += vf_avgblur_gpu.o

@@ -66,6 +66,10 @@ typedef struct GPUDefinition {
      * before a device is opened, and again before each configure. */
     int (*supports)(AVFilterContext *ctx);
 
+    /** For a twin that can leave its work to the host: why it would with frames like those that its
+     * links describe, or NULL. No device is open yet. */
+    const char *(*host_reason)(AVFilterContext *ctx);
+
     /** Read the options and declare the passes. It is called again after each command. */
     int (*configure)(AVFilterContext *ctx, GPUPasses *passes);
 

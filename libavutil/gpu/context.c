@@ -168,12 +168,13 @@ static void log_totals(AVGPUContext *ctx)
 {
     av_log(ctx, AV_LOG_VERBOSE,
            "%s: uploads=%" PRId64 " downloads=%" PRId64 " compiled=%" PRId64 " cached=%" PRId64
-           " runs=%" PRId64 " device_peak=%" PRId64 " pinned_peak=%" PRId64 " staged=%" PRId64 "\n",
+           " runs=%" PRId64 " device_peak=%" PRId64 " pinned_peak=%" PRId64 " staged=%" PRId64
+           " host=%" PRId64 "\n",
            ctx->device->name, av_gpu_total(ctx, AV_GPU_TOTAL_UPLOADS),
            av_gpu_total(ctx, AV_GPU_TOTAL_DOWNLOADS), av_gpu_total(ctx, AV_GPU_TOTAL_COMPILED),
            av_gpu_total(ctx, AV_GPU_TOTAL_CACHED), av_gpu_total(ctx, AV_GPU_TOTAL_RUNS),
            av_gpu_total(ctx, AV_GPU_TOTAL_DEVICE_PEAK), av_gpu_total(ctx, AV_GPU_TOTAL_PINNED_PEAK),
-           av_gpu_total(ctx, AV_GPU_TOTAL_STAGED));
+           av_gpu_total(ctx, AV_GPU_TOTAL_STAGED), av_gpu_total(ctx, AV_GPU_TOTAL_HOST));
 }
 
 void ff_gpu_context_close(AVGPUContext *ctx)
@@ -242,6 +243,11 @@ int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total)
     if ((unsigned)total >= GPU_NB_TOTALS)
         return AVERROR(EINVAL);
     return atomic_load(&ctx->totals.values[total]);
+}
+
+void av_gpu_count_host_frame(AVGPUContext *ctx)
+{
+    ff_gpu_add_total(&ctx->totals, AV_GPU_TOTAL_HOST, 1);
 }
 
 int av_gpu_register(AVGPUContext *ctx, const AVGPUKernel *const *kernels)

@@ -8,7 +8,7 @@
 
 #include "libavutil/gpu.h"
 
-#define GPU_NB_TOTALS (AV_GPU_TOTAL_STAGED + 1)
+#define GPU_NB_TOTALS (AV_GPU_TOTAL_HOST + 1)
 
 typedef struct GPUTotals {
     atomic_int_least64_t values[GPU_NB_TOTALS];
