@@ -2,7 +2,13 @@
 
 /**
  * @file
- * Letting the _gpu filters of a graph work on several frames at once.
+ * Moving the filters of a graph to the GPU, and letting them work on several frames at once.
+ *
+ * The switch makes _gpu filters of ordinary ones during avfilter_graph_config(). Its mode is off,
+ * auto or all. It is read from the graph's option gpu_filters, or else from
+ * avfilter_gpu_set_default_mode(), or else from the variable AVGPU_FILTERS. Such a *substitute*
+ * keeps its AVFilterContext and its names. It takes the device of a _gpu filter beside it, or else
+ * the context of the graph, or else the hw_device_ctx of any filter in the graph.
  *
  * By default a _gpu filter gives its output as soon as its original would, so the device idles
  * between frames. Overlap needs the last filter of a run to hold a few frames back, and an
@@ -20,8 +26,35 @@
 const AVGPUKernel *const *avfilter_gpu_kernels(void);
 
 /**
- * Make the _gpu filters that are in the graph now, and that have no option device, use a context.
- * Each takes a reference. Call it after adding the filters and before avfilter_graph_config().
+ * Set the mode of the switch for all graphs of the process that have none of their own.
+ *
+ * @param mode    off, auto or all; or NULL to follow AVGPU_FILTERS again
+ * @param log_ctx receives the reason of a failure; may be NULL
+ */
+int avfilter_gpu_set_default_mode(const char *mode, void *log_ctx);
+
+/**
+ * Say how long a job will be, so that the mode auto opens no device for a short one. Without this
+ * it expects a long one. Call it before avfilter_graph_config().
+ *
+ * @param duration  at most, in AV_TIME_BASE units; 0 if unknown
+ * @param nb_frames that each sink will get at most; 0 if unknown
+ */
+void avfilter_graph_gpu_expect_length(AVFilterGraph *graph, int64_t duration, int64_t nb_frames);
+
+/**
+ * Describe for people which filters of a configured graph run on a device, where frames cross the
+ * bus, and why each of the other filters stays on the CPU.
+ *
+ * @return lines of text, to be freed with av_free(); an empty string if the graph has no video
+ *         filter; or NULL on failure
+ */
+char *avfilter_graph_gpu_explain(AVFilterGraph *graph);
+
+/**
+ * Make the _gpu filters that are in the graph now, and that have no option device, use a context,
+ * and so the substitutes. Each takes a reference. Call it after adding the filters and before
+ * avfilter_graph_config().
  */
 int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu);
 
@@ -33,8 +66,8 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu);
 void avfilter_graph_gpu_prefer_software(AVFilterGraph *graph);
 
 /**
- * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames.
- * Call it after adding the filters and before avfilter_graph_config().
+ * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames,
+ * and so the substitutes. Call it after adding the filters and before avfilter_graph_config().
  *
  * Held frames come out by themselves as more input arrives, and at the end of the stream. Use
  * avfilter_graph_gpu_release() before freeing the graph without an end, and when input pauses.

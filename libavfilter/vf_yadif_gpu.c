@@ -13,6 +13,7 @@ typedef struct YadifGPU {
     const GPUDeinterlacer *kind;
     AVFrame *second;         ///< made together with the first field, until the original asks for it
     GPUShape second_assumed; ///< the size that it was made for
+    void (*original_filter)(AVFilterContext *ctx, AVFrame *out, int parity, int top_first);
 } YadifGPU;
 
 /** One run makes both fields. @param out the first and the second, or the first alone */
@@ -84,6 +85,8 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDeinterla
     YADIFContext *original = ctx->priv;
     YadifGPU *s            = ff_gpu_priv(ctx);
 
+    if (!s->original_filter)
+        s->original_filter = original->filter;
     s->kind          = kind;
     original->filter = filter_field;
     return ff_gpu_fields_configure(ctx, passes, kind);
@@ -106,8 +109,11 @@ static int configure_bwdif(AVFilterContext *ctx, GPUPasses *passes)
 
 static void uninit(AVFilterContext *ctx)
 {
-    YadifGPU *s = ff_gpu_priv(ctx);
+    YADIFContext *original = ctx->priv;
+    YadifGPU *s            = ff_gpu_priv(ctx);
 
+    if (s->original_filter)
+        original->filter = s->original_filter;
     av_frame_free(&s->second);
 }
 

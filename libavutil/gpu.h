@@ -87,8 +87,9 @@ int av_gpu_cache_clear(const char *dir);
  *
  * @param pctx    receives the context, or NULL on failure
  * @param options may be NULL. Unknown keys are an error. Each falls back on a variable:
- *                - device (AVGPU_DEVICE): auto, vulkan or opencl; the last two may be followed by
- *                  a slash and an index or part of a name
+ *                - device (AVGPU_DEVICE): auto, gpu, vulkan or opencl; the last two may be followed
+ *                  by a slash and an index or part of a name. gpu refuses software devices, and so
+ *                  does gpu/ in front of the last two.
  *                - precompile (AVGPU_PRECOMPILE): 1 builds every kernel as it is registered
  *                - cache_dir (AVGPU_CACHE_DIR): folder of the program cache; empty for none
  *                - trace (AVGPU_TRACE): file for a timeline, written at the last release
@@ -138,6 +139,9 @@ void av_gpu_unref(AVGPUContext **pctx);
 
 /** Describe the device, as in "vulkan/0 (NVIDIA H100)". Valid as long as the context. */
 const char *av_gpu_device_name(const AVGPUContext *ctx);
+
+/** Tell whether the device only imitates a GPU on the CPU, as lavapipe and PoCL do. */
+int av_gpu_is_software(const AVGPUContext *ctx);
 
 enum AVGPUTotal {
     AV_GPU_TOTAL_UPLOADS,      ///< frames uploaded

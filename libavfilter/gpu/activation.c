@@ -230,7 +230,8 @@ static int take_over_framesync(GPUTwin *twin)
     twin->frames = av_calloc(ctx->nb_inputs, sizeof(*twin->frames));
     if (!twin->frames)
         return AVERROR(ENOMEM);
-    sync->on_event = on_framesync_event;
+    twin->original_event = sync->on_event;
+    sync->on_event       = on_framesync_event;
     return 0;
 }
 
@@ -304,6 +305,11 @@ int ff_gpu_twin_start(GPUTwin *twin)
 
 void ff_gpu_twin_stop(GPUTwin *twin)
 {
+    if (twin->original_event) {
+        FFFrameSync *sync = ff_gpu_option_child(twin->ctx, &ff_framesync_class);
+
+        sync->on_event = twin->original_event;
+    }
     for (int i = 0; i < GPU_MAX_WINDOW; i++)
         av_frame_free(&twin->window[i]);
     ff_gpu_tasks_uninit(&twin->tasks);

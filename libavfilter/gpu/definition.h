@@ -52,6 +52,12 @@ typedef struct GPUDefinition {
     /** The window: how many frames before and after the current one submit gets. */
     int past, future;
 
+    /** Nanoseconds that the original takes on one core for each sample of its output, as
+     * tests/bench/costs measures them. The switch weighs that against the transfers. */
+    float cost;
+    /** The same for each sample of its first input, if the two sizes are independent. */
+    float input_cost;
+
     /** Called after the original's. */
     int (*init)(AVFilterContext *ctx);
 
@@ -91,7 +97,8 @@ typedef struct GPUDefinition {
     /** Replaces the default, which sets a run-time option and calls configure. */
     int (*command)(AVFilterContext *ctx, const char *name, const char *value);
 
-    /** Called before the original's. */
+    /** Called before the original's. It gives back what configure has diverted, since the switch
+     * may withdraw a twin before the first frame and let the original go on. */
     void (*uninit)(AVFilterContext *ctx);
 } GPUDefinition;
 
@@ -104,6 +111,7 @@ typedef struct GPUFilter {
     const FFFilter *original; ///< NULL if there is none
     FFFilter named;           ///< what applications see
     FFFilter as_original;     ///< the same under the original's name, which FFmpeg's code compares
+    FFFilter substitute;      ///< that again, for a context that was made as the original's
     size_t settings_offset;   ///< of a GPUSettings in AVFilterContext.priv
 } GPUFilter;
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "libavutil/avstring.h"
 #include "devices.h"
 #include "traits.h"
 #include "walk.h"
@@ -86,20 +90,24 @@ static int follow_filter_device(GPUTwin *twin)
     return ret;
 }
 
-static int open_shared(GPUTwin *twin)
+static int open_spelled(GPUTwin *twin, const char *spelling, void *log_ctx)
 {
     AVDictionary *options = NULL;
-    int ret;
+    int ret               = av_dict_set(&options, "device", spelling, 0);
 
-    if (twin->gpu)
-        return 0;
-    ret = av_dict_set(&options, "device", twin->settings->device, 0);
     if (ret >= 0)
-        ret = av_gpu_open_shared(&twin->gpu, options, twin->ctx);
+        ret = av_gpu_open_shared(&twin->gpu, options, log_ctx);
     av_dict_free(&options);
     if (ret < 0)
         return ret;
     return av_gpu_register(twin->gpu, ff_gpu_kernels);
+}
+
+static int open_shared(GPUTwin *twin)
+{
+    if (twin->gpu)
+        return 0;
+    return open_spelled(twin, twin->settings->device, twin->ctx);
 }
 
 int ff_gpu_open_devices(AVFilterGraph *graph)
@@ -114,11 +122,84 @@ int ff_gpu_open_devices(AVFilterGraph *graph)
     for (size_t rule = 0; rule < FF_ARRAY_ELEMS(rules); rule++) {
         for (unsigned i = 0; i < graph->nb_filters; i++) {
             GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
-            const int ret = twin ? rules[rule](twin) : 0;
+            const int ret = twin && twin->origin == GPU_NAMED ? rules[rule](twin) : 0;
 
             if (ret < 0)
                 return ret;
         }
     }
     return 0;
+}
+
+static enum GPUStep stop_at_device(AVFilterContext *ctx, void *opaque)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    if (twin)
+        return twin->gpu ? GPU_STOP : GPU_GO_ON;
+    return ff_gpu_has_trait(ctx, GPU_PASSES_FRAMES) ? GPU_GO_ON : GPU_TURN_BACK;
+}
+
+/** An original is given no device, so a substitute looks at all filters. */
+static int follow_any_filter_device(GPUTwin *twin)
+{
+    const AVFilterGraph *graph = twin->ctx->graph;
+
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVBufferRef *device = graph->filters[i]->hw_device_ctx;
+        const int ret             = device ? ff_gpu_adopt_device(twin, device) : AVERROR(ENOSYS);
+
+        if (ret != AVERROR(ENOSYS))
+            return ret;
+    }
+    return 0;
+}
+
+/** A context for logging that makes errors verbose messages. */
+typedef struct QuietLog {
+    const AVClass *class;
+    int level_offset;
+} QuietLog;
+
+/** Open the device that AVGPU_DEVICE asks for, but only if it is a real GPU. */
+static int open_real_gpu(GPUTwin *twin)
+{
+    static const AVClass quiet_class = {
+        .class_name              = "gpu_filters",
+        .item_name               = av_default_item_name,
+        .version                 = LIBAVUTIL_VERSION_INT,
+        .log_level_offset_offset = offsetof(QuietLog, level_offset),
+    };
+    static QuietLog quiet = { &quiet_class, AV_LOG_VERBOSE - AV_LOG_ERROR };
+    const char *wanted    = getenv("AVGPU_DEVICE");
+    char spelling[256];
+
+    if (!wanted || !*wanted || !av_strcasecmp(wanted, "auto"))
+        wanted = "gpu";
+    if (av_stristart(wanted, "gpu", NULL))
+        return open_spelled(twin, wanted, &quiet);
+    snprintf(spelling, sizeof(spelling), "gpu/%s", wanted);
+    return open_spelled(twin, spelling, &quiet);
+}
+
+int ff_gpu_open_substitute_device(GPUTwin *twin)
+{
+    const int needs_real_gpu = twin->origin == GPU_OPTIONAL;
+    AVGPUContext *of_graph   = fffiltergraph(twin->ctx->graph)->gpu_context;
+    const AVFilterContext *neighbour =
+        ff_gpu_walk(twin->ctx, GPU_UPSTREAM | GPU_DOWNSTREAM, stop_at_device, NULL);
+    int ret;
+
+    if (neighbour)
+        ret = ff_gpu_adopt(twin, ff_gpu_twin(neighbour)->gpu);
+    else if (of_graph)
+        ret = ff_gpu_adopt(twin, of_graph);
+    else
+        ret = follow_any_filter_device(twin);
+
+    if (ret >= 0 && !twin->gpu)
+        ret = needs_real_gpu ? open_real_gpu(twin) : open_shared(twin);
+    if (ret >= 0 && needs_real_gpu && av_gpu_is_software(twin->gpu))
+        return AVERROR(ENODEV);
+    return ret;
 }

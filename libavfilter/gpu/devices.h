@@ -15,7 +15,10 @@ int ff_gpu_adopt(GPUTwin *twin, AVGPUContext *gpu);
 /** The same for the context on an AVHWDeviceContext. @return AVERROR(ENOSYS) for another API */
 int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device);
 
-/** Give every twin of a graph with configured links its device. */
+/** Give every named twin of a graph with configured links its device. */
 int ff_gpu_open_devices(AVFilterGraph *graph);
+
+/** Then give a substitute its own. @return AVERROR(ENODEV) also if an optional one finds no GPU */
+int ff_gpu_open_substitute_device(GPUTwin *twin);
 
 #endif /* AVFILTER_GPU_DEVICES_H */

@@ -18,7 +18,7 @@ void ff_gpu_use_original_name(AVFilterContext *ctx, int use)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
 
-    if (twin)
+    if (twin && twin->origin == GPU_NAMED)
         ctx->filter = ff_gpu_public_filter(use ? &twin->filter->as_original : &twin->filter->named);
 }
 
@@ -32,27 +32,65 @@ int ff_gpu_apply_scaler_options(AVFilterContext *ctx)
     return av_set_options_string(ctx, options, "=", ":");
 }
 
+GPUTwin *ff_gpu_twin_alloc(AVFilterContext *ctx, const GPUFilter *filter, enum GPUOrigin origin)
+{
+    GPUTwin *twin = av_mallocz(sizeof(*twin));
+
+    if (!twin)
+        return NULL;
+    *twin = (GPUTwin){ ctx, filter, filter->definition, .origin = origin };
+    if (origin == GPU_NAMED)
+        twin->settings = (GPUSettings *)((uint8_t *)ctx->priv + filter->settings_offset);
+    else
+        twin->settings = av_mallocz(sizeof(GPUSettings) + filter->definition->priv_size);
+    if (!twin->settings)
+        av_freep(&twin);
+    fffilterctx(ctx)->gpu_twin = twin;
+    return twin;
+}
+
+static void stop(GPUTwin *twin)
+{
+    if (twin->definition->uninit)
+        twin->definition->uninit(twin->ctx);
+    ff_gpu_twin_stop(twin);
+}
+
+static void release(GPUTwin *twin)
+{
+    av_gpu_unref(&twin->gpu);
+    av_free(twin->original_inputs);
+    if (twin->origin != GPU_NAMED)
+        av_free(twin->settings);
+    av_freep(&fffilterctx(twin->ctx)->gpu_twin);
+}
+
+void ff_gpu_twin_free(GPUTwin *twin)
+{
+    stop(twin);
+    release(twin);
+}
+
 static int preinit(AVFilterContext *ctx)
 {
     const GPUFilter *filter = (const GPUFilter *)ctx->filter->priv_class;
-    GPUTwin *twin           = av_mallocz(sizeof(*twin));
+    GPUTwin *twin           = ff_gpu_twin_alloc(ctx, filter, GPU_NAMED);
+    int ret                 = 0;
 
     if (!twin)
         return AVERROR(ENOMEM);
-    if (filter->original && filter->original->preinit) {
-        const int ret = filter->original->preinit(ctx);
+    if (filter->original && filter->original->preinit)
+        ret = filter->original->preinit(ctx);
+    if (ret < 0)
+        release(twin);
+    return ret;
+}
 
-        if (ret < 0) {
-            av_free(twin);
-            return ret;
-        }
-    }
-    twin->ctx                  = ctx;
-    twin->filter               = filter;
-    twin->definition           = filter->definition;
-    twin->settings             = (GPUSettings *)((uint8_t *)ctx->priv + filter->settings_offset);
-    fffilterctx(ctx)->gpu_twin = twin;
-    return 0;
+const GPUFilter *ff_gpu_filter_of(const AVFilter *filter)
+{
+    if (!filter || fffilter(filter)->preinit != preinit)
+        return NULL;
+    return (const GPUFilter *)filter->priv_class;
 }
 
 static int init(AVFilterContext *ctx)
@@ -78,17 +116,12 @@ static void uninit(AVFilterContext *ctx)
     GPUTwin *twin            = ff_gpu_twin(ctx);
     const FFFilter *original = twin->filter->original;
 
-    if (twin->definition->uninit)
-        twin->definition->uninit(ctx);
-    ff_gpu_twin_stop(twin);
-
+    stop(twin);
     ff_gpu_use_original_name(ctx, 1);
     if (original && original->uninit)
         original->uninit(ctx);
     ff_gpu_use_original_name(ctx, 0);
-
-    av_gpu_unref(&twin->gpu);
-    av_freep(&fffilterctx(ctx)->gpu_twin);
+    release(twin);
 }
 
 /** A value that is refused changes nothing. */
@@ -188,8 +221,12 @@ static void complete(GPUFilter *filter, const AVFilter *stub, const FFFilter *co
         named->process_command = process_command;
 
     filter->as_original = *named;
-    if (definition->original)
-        ((AVFilter *)&filter->as_original)->name = definition->original;
+    if (!definition->original)
+        return;
+    ((AVFilter *)&filter->as_original)->name = definition->original;
+    filter->substitute                       = filter->as_original;
+    ((AVFilter *)&filter->substitute)->priv_class =
+        ff_gpu_public_filter(filter->original)->priv_class;
 }
 
 const FFFilter *ff_gpu_complete_filter(const FFFilter *stub, const FFFilter *const *list)

@@ -9,14 +9,10 @@
 #include "filter.h"
 #include "graph.h"
 #include "hardware/placement.h"
-#include "holding.h"
-#include "residency.h"
+#include "planning.h"
+#include "switch/mode.h"
 
-/** The pictures that stay on the device whatever the budget: so many, and more for each twin. */
-#define WORKING_SET          8
-#define WORKING_SET_PER_TWIN 3
-
-int ff_gpu_graph_has_twins(const AVFilterGraph *graph)
+static int has_twins(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++)
         if (ff_gpu_twin(graph->filters[i]))
@@ -24,16 +20,9 @@ int ff_gpu_graph_has_twins(const AVFilterGraph *graph)
     return 0;
 }
 
-static int for_each_twin(AVFilterGraph *graph, int (*step)(GPUTwin *twin))
+int ff_gpu_graph_is_concerned(const AVFilterGraph *graph)
 {
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
-        const int ret = twin ? step(twin) : 0;
-
-        if (ret < 0)
-            return ret;
-    }
-    return 0;
+    return has_twins(graph) || ff_gpu_mode(graph) != GPU_MODE_OFF;
 }
 
 static int reclaim(void *owner)
@@ -53,43 +42,33 @@ static int create_state(AVFilterGraph *graph)
 
     if (!state)
         return AVERROR(ENOMEM);
-    state->memory               = (GPUMemory){ .reclaim = reclaim, .owner = state };
-    state->pictures.memory      = &state->memory;
-    state->pictures.working_set = WORKING_SET;
-    state->scratch.memory       = &state->memory;
-    fffiltergraph(graph)->gpu   = state;
+    state->memory             = (GPUMemory){ .reclaim = reclaim, .owner = state };
+    state->pictures.memory    = &state->memory;
+    state->scratch.memory     = &state->memory;
+    fffiltergraph(graph)->gpu = state;
     return 0;
 }
 
-static int check(GPUTwin *twin)
+static void free_state(AVFilterGraph *graph)
 {
-    GPUGraph *state = ff_gpu_graph(twin->ctx->graph);
+    GPUGraph *state = ff_gpu_graph(graph);
 
-    state->pictures.working_set += WORKING_SET_PER_TWIN;
-    return ff_gpu_twin_check(twin, state);
+    if (!state)
+        return;
+    ff_gpu_scratch_uninit(&state->scratch);
+    for (int i = 0; i < state->nb_exported; i++)
+        av_buffer_unref(&state->exported[i]);
+    av_free(state->exported);
+    av_freep(&fffiltergraph(graph)->gpu);
 }
 
-static int wait_for_programs(GPUTwin *twin)
+static void log_explanation(AVFilterGraph *graph)
 {
-    return ff_gpu_passes_wait(twin->passes);
-}
+    char *text = avfilter_graph_gpu_explain(graph);
 
-/** Every twin asks for its programs before any waits, so that they are built side by side. */
-static int plan(AVFilterGraph *graph)
-{
-    int ret = for_each_twin(graph, check);
-
-    if (ret >= 0)
-        ret = ff_gpu_open_devices(graph);
-    if (ret >= 0)
-        ret = for_each_twin(graph, ff_gpu_twin_start);
-    if (ret >= 0)
-        ret = ff_gpu_plan_residency(graph);
-    if (ret >= 0)
-        ret = ff_gpu_plan_holding(graph);
-    if (ret >= 0)
-        ret = for_each_twin(graph, wait_for_programs);
-    return ret;
+    if (text && *text)
+        av_log(graph, AV_LOG_VERBOSE, "%s", text);
+    av_free(text);
 }
 
 static void use_original_names(AVFilterGraph *graph, int use)
@@ -106,21 +85,28 @@ int ff_gpu_graph_config(AVFilterGraph *graph, const GPUConfigSteps *steps, void 
         av_log(log_ctx, AV_LOG_ERROR, "A graph with GPU filters can be configured only once.\n");
         return AVERROR(EINVAL);
     }
-    ret = create_state(graph);
+    ret = ff_gpu_check_mode(graph);
+    if (ret >= 0)
+        ret = create_state(graph);
     if (ret < 0)
         return ret;
 
     use_original_names(graph, 1);
-    ret = ff_gpu_place_bridges(graph, steps);
+    if (has_twins(graph))
+        ret = ff_gpu_place_bridges(graph, steps);
     if (ret >= 0)
         ret = ff_gpu_negotiate_in_stages(graph, steps, log_ctx);
     if (ret >= 0)
         ret = steps->configure_links(graph, log_ctx);
     if (ret >= 0)
-        ret = plan(graph);
+        ret = ff_gpu_plan(graph);
     use_original_names(graph, 0);
 
     ff_gpu_graph_fail(ff_gpu_graph(graph), ret);
+    if (ret >= 0)
+        log_explanation(graph);
+    if (!has_twins(graph))
+        free_state(graph);
     return ret;
 }
 
@@ -173,15 +159,8 @@ int ff_gpu_graph_prepare_step(AVFilterGraph *graph)
 
 void ff_gpu_graph_free(AVFilterGraph *graph)
 {
-    GPUGraph *state = ff_gpu_graph(graph);
-
-    if (!state)
-        return;
-    ff_gpu_scratch_uninit(&state->scratch);
-    for (int i = 0; i < state->nb_exported; i++)
-        av_buffer_unref(&state->exported[i]);
-    av_free(state->exported);
-    av_freep(&fffiltergraph(graph)->gpu);
+    free_state(graph);
+    av_gpu_unref(&fffiltergraph(graph)->gpu_context);
 }
 
 const AVGPUKernel *const *avfilter_gpu_kernels(void)
@@ -197,6 +176,10 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
         av_log(graph, AV_LOG_ERROR, "It is too late to choose a context.\n");
         return AVERROR(EINVAL);
     }
+    av_gpu_ref(gpu);
+    av_gpu_unref(&fffiltergraph(graph)->gpu_context);
+    fffiltergraph(graph)->gpu_context = gpu;
+
     for (unsigned i = 0; i < graph->nb_filters && ret >= 0; i++) {
         GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
 
@@ -206,26 +189,25 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
     return ret;
 }
 
-static int allow_holding(GPUTwin *twin)
+void avfilter_graph_gpu_expect_length(AVFilterGraph *graph, int64_t duration, int64_t nb_frames)
 {
-    twin->may_hold = 1;
-    return 0;
+    fffiltergraph(graph)->gpu_duration  = FFMAX(duration, 0);
+    fffiltergraph(graph)->gpu_nb_frames = FFMAX(nb_frames, 0);
 }
 
 void avfilter_graph_gpu_allow_holding(AVFilterGraph *graph)
 {
-    for_each_twin(graph, allow_holding);
-}
-
-static int prefer_software(GPUTwin *twin)
-{
-    twin->prefers_software = 1;
-    return 0;
+    fffiltergraph(graph)->gpu_may_hold = 1;
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (ff_gpu_twin(graph->filters[i]))
+            ff_gpu_twin(graph->filters[i])->may_hold = 1;
 }
 
 void avfilter_graph_gpu_prefer_software(AVFilterGraph *graph)
 {
-    for_each_twin(graph, prefer_software);
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (ff_gpu_twin(graph->filters[i]))
+            ff_gpu_twin(graph->filters[i])->prefers_software = 1;
 }
 
 static GPUTasks *first_queue(const AVFilterGraph *graph)

@@ -1,5 +1,5 @@
-/* Configuring a graph that has twins. These are the hooks in the file avfiltergraph.c of FFmpeg.
- * SPDX-License-Identifier: LGPL-2.1-or-later */
+/* Configuring a graph that has twins, or may get some. These are the hooks in the file
+ * avfiltergraph.c of FFmpeg. SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_GRAPH_H
 #define AVFILTER_GPU_GRAPH_H
@@ -8,7 +8,7 @@
 #include "hardware/stages.h"
 
 /** Tell whether ff_gpu_graph_config() takes the place of the rest of avfilter_graph_config(). */
-int ff_gpu_graph_has_twins(const AVFilterGraph *graph);
+int ff_gpu_graph_is_concerned(const AVFilterGraph *graph);
 
 /** Negotiate and configure as FFmpeg does, plan where the frames live, and build the programs. */
 int ff_gpu_graph_config(AVFilterGraph *graph, const GPUConfigSteps *steps, void *log_ctx);

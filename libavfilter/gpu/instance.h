@@ -6,6 +6,7 @@
 
 #include <stdalign.h>
 
+#include "libavfilter/framesync.h"
 #include "definition.h"
 #include "results.h"
 #include "state.h"
@@ -21,11 +22,23 @@ typedef struct GPUSettings {
     alignas(16) uint8_t priv[];
 } GPUSettings;
 
+/** Why a filter is a twin. All but the first were configured as their originals: *substitutes*. */
+enum GPUOrigin {
+    GPU_NAMED,    ///< by the user or the application
+    GPU_SWITCHED, ///< by the mode all, or as a conversion beside a twin
+    GPU_OPTIONAL, ///< by the mode auto, and so only on a real GPU and if nothing goes wrong
+};
+
 typedef struct GPUTwin {
     AVFilterContext *ctx;
     const GPUFilter *filter;
     const GPUDefinition *definition;
-    GPUSettings *settings;
+    GPUSettings *settings; ///< a substitute owns them
+
+    enum GPUOrigin origin;
+    /* What a substitute has taken over, and gives back if it is withdrawn. */
+    AVFilterPad *original_inputs, original_output;
+    int (*original_event)(FFFrameSync *sync);
 
     /* What the application has said. */
     int may_hold, prefers_software;

@@ -10,7 +10,7 @@
 
 /* clang-format off */
 static const AVOption common_options[] = {
-    { "device", "auto, vulkan or opencl, perhaps followed by /INDEX or /NAME",
+    { "device", "auto, gpu, or else vulkan or opencl, perhaps followed by /INDEX or /NAME",
       offsetof(GPUSettings, device), AV_OPT_TYPE_STRING, .flags = GPU_FLAGS },
     { "async_depth", "frames in flight", offsetof(GPUSettings, async_depth), AV_OPT_TYPE_INT,
       { .i64 = 0 }, 0, GPU_MAX_ASYNC_DEPTH, GPU_FLAGS, .unit = "async_depth" },

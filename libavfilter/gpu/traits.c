@@ -236,6 +236,15 @@ int ff_gpu_has_trait(const AVFilterContext *ctx, int traits)
     return (known & traits) != 0;
 }
 
+/* The parser's instance names begin otherwise, also where the user chooses one. */
+int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx)
+{
+    if (!ctx->name || strcmp(ctx->filter->name, "scale") != 0)
+        return 0;
+    return av_strstart(ctx->name, "auto_scale_", NULL) ||
+           av_strstart(ctx->name, "scaler_out_", NULL);
+}
+
 const char *ff_gpu_traits_row(size_t index, int *traits, int *conditional_traits)
 {
     if (index >= FF_ARRAY_ELEMS(table))

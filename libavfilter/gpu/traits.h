@@ -35,6 +35,9 @@ enum GPUTrait {
 /** Tell whether an initialised filter has any of a set of traits. A twin has its original's. */
 int ff_gpu_has_trait(const AVFilterContext *ctx, int traits);
 
+/** Tell whether a filter is a scale that libavfilter or ffmpeg has inserted on its own account. */
+int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx);
+
 /**
  * Read a row of the table, for its test.
  *

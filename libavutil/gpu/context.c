@@ -116,7 +116,7 @@ static void log_opening(AVGPUContext *ctx, const GPUContextSettings *settings)
     const int picked_for_us = !dev->host && !av_strcasecmp(settings->device, "auto");
 
     av_log(ctx, AV_LOG_VERBOSE, "Opened %s: %s.\n", dev->name, dev->queues);
-    if (picked_for_us && dev->found[dev->index].kind == GPU_SOFTWARE)
+    if (picked_for_us && av_gpu_is_software(ctx))
         av_log(ctx, AV_LOG_WARNING,
                "No GPU was found, so %s runs the kernels on the CPU. The results are the same, "
                "but the CPU filters are faster.\n",
@@ -236,6 +236,11 @@ int ff_gpu_context_refuse(AVGPUContext *ctx, const char *work, const char *reaso
 const char *av_gpu_device_name(const AVGPUContext *ctx)
 {
     return ctx->device->name;
+}
+
+int av_gpu_is_software(const AVGPUContext *ctx)
+{
+    return ctx->device->found[ctx->device->index].kind == GPU_SOFTWARE;
 }
 
 int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total)

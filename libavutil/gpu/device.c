@@ -124,16 +124,24 @@ void ff_gpu_device_rank_after(GPUDevice *dev, const GPUDeviceInfo *earlier)
             dev->found[i].kind = FFMIN(dev->found[i].kind, earlier->kind);
 }
 
-/** @return the best usable device that selector, an index or part of a name, matches, or -1 */
-static int select_index(const GPUDevice *dev, const char *selector)
+/** What a spelling asks for. */
+typedef struct Request {
+    const char *api;      ///< begins with the name of a back end; NULL for any
+    const char *selector; ///< an index or part of a name; empty for any
+    enum GPUDeviceKind least_kind;
+} Request;
+
+/** @return the best device that the request matches, or -1 */
+static int select_index(const GPUDevice *dev, const Request *request)
 {
+    const char *selector         = request->selector;
     const int is_number          = *selector && strspn(selector, "0123456789") == strlen(selector);
     const long index             = strtol(selector, NULL, 10);
-    enum GPUDeviceKind best_kind = GPU_UNUSABLE;
+    enum GPUDeviceKind best_kind = request->least_kind - 1;
     int best                     = -1;
 
     if (is_number && index < dev->nb_found)
-        return dev->found[index].kind == GPU_UNUSABLE ? -1 : (int)index;
+        return dev->found[index].kind < request->least_kind ? -1 : (int)index;
     for (int i = 0; i < dev->nb_found; i++) {
         if (dev->found[i].kind > best_kind && av_stristr(dev->found[i].name, selector)) {
             best_kind = dev->found[i].kind;
@@ -143,7 +151,7 @@ static int select_index(const GPUDevice *dev, const char *selector)
     return best;
 }
 
-static void describe(AVBPrint *text, const GPUDevice *dev)
+static void describe(AVBPrint *text, const GPUDevice *dev, const Request *request)
 {
     if (!dev->nb_found)
         av_bprintf(text, "  %s: %s. Install %s.\n", dev->backend->name, dev->failure,
@@ -152,6 +160,8 @@ static void describe(AVBPrint *text, const GPUDevice *dev)
         av_bprintf(text, "  %s/%d: %s", dev->backend->name, i, dev->found[i].name);
         if (dev->found[i].kind == GPU_UNUSABLE)
             av_bprintf(text, ", which lacks %s", dev->found[i].lack);
+        else if (dev->found[i].kind < request->least_kind)
+            av_bprintf(text, ", which is no GPU but software");
         av_bprintf(text, "\n");
     }
 }
@@ -182,18 +192,43 @@ static void rule_out(GPUDevice *dev, const GPUBroken *broken)
     }
 }
 
+/** @return whether the spelling is valid */
+static int parse_spelling(const char *spelling, Request *request)
+{
+    const char *slash;
+
+    *request = (Request){ NULL, "", GPU_SOFTWARE };
+    if (names_api(spelling, "gpu"))
+        request->least_kind = GPU_INTEGRATED;
+    if (!av_strcasecmp(spelling, "auto") || !av_strcasecmp(spelling, "gpu"))
+        return 1;
+
+    av_stristart(spelling, "gpu/", &spelling);
+    slash        = strchr(spelling, '/');
+    request->api = spelling;
+    if (slash)
+        request->selector = slash + 1;
+    return names_api(spelling, "vulkan") || names_api(spelling, "opencl");
+}
+
+int ff_gpu_spells_one_device(const char *spelling)
+{
+    Request request;
+
+    return parse_spelling(spelling, &request) && *request.selector;
+}
+
 int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken *broken, void *log)
 {
-    const int any     = !av_strcasecmp(spelling, "auto");
-    const char *slash = strchr(spelling, '/');
-    int ret           = AVERROR(ENODEV);
+    int ret = AVERROR(ENODEV);
+    Request request;
     AVBPrint tried;
 
     *pdev = NULL;
-    if (!any && !names_api(spelling, "vulkan") && !names_api(spelling, "opencl")) {
+    if (!parse_spelling(spelling, &request)) {
         av_log(log, AV_LOG_ERROR,
-               "'%s' is not a device. Use auto, vulkan or opencl; the last two may be followed by "
-               "/INDEX or /NAME.\n",
+               "'%s' is not a device. Use auto, gpu, vulkan or opencl; the last two may be "
+               "followed by /INDEX or /NAME.\n",
                spelling);
         return AVERROR(EINVAL);
     }
@@ -203,7 +238,7 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
     for (const GPUBackend *const *b = backends; *b && kind_of(*pdev) != GPU_DISCRETE; b++) {
         GPUDevice *dev;
 
-        if (!any && !names_api(spelling, (*b)->name))
+        if (request.api && !names_api(request.api, (*b)->name))
             continue;
         dev = ff_gpu_device_probe(*b, log);
         if (!dev) {
@@ -214,8 +249,8 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
         rule_out(dev, broken);
         if (*pdev)
             ff_gpu_device_rank_after(dev, &(*pdev)->found[(*pdev)->index]);
-        describe(&tried, dev);
-        dev->index = select_index(dev, slash ? slash + 1 : "");
+        describe(&tried, dev, &request);
+        dev->index = select_index(dev, &request);
         if (kind_of(dev) > kind_of(*pdev))
             FFSWAP(GPUDevice *, dev, *pdev);
         ff_gpu_device_free(&dev);

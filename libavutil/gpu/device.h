@@ -38,4 +38,7 @@ int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log);
 
 void ff_gpu_device_free(GPUDevice **pdev);
 
+/** Tell whether a spelling has an index or a name, and so leaves no choice. */
+int ff_gpu_spells_one_device(const char *spelling);
+
 #endif /* AVUTIL_GPU_DEVICE_H */

@@ -1,8 +1,6 @@
 /* Opening and releasing contexts, and the list of those that the process shares.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <string.h>
-
 #include "libavutil/error.h"
 #include "context.h"
 #include "device.h"
@@ -98,7 +96,7 @@ static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUContextSettings *
 static int open_best(AVGPUContext **pctx, const GPUContextSettings *settings, int shared,
                      const GPUBroken *broken, void *log)
 {
-    const int names_one = strchr(settings->device, '/') != NULL;
+    const int names_one = ff_gpu_spells_one_device(settings->device);
     int driver_failed   = 0;
     GPUBroken tried;
     GPUDevice *dev;

@@ -67,9 +67,15 @@ static int matches(const char *selector, int index)
 /** @return COUNT * api + index, or an error */
 static int expected(const char *spelling)
 {
-    const int any = !strcasecmp(spelling, "auto"), built[2] = { AVGPU_VULKAN, AVGPU_OPENCL };
-    int result = AVERROR(EINVAL), best = GPU_UNUSABLE;
+    const int built[2]   = { AVGPU_VULKAN, AVGPU_OPENCL };
+    const int any_gpu    = !strcasecmp(spelling, "gpu");
+    const int any        = any_gpu || !strcasecmp(spelling, "auto");
+    const int has_prefix = !strncasecmp(spelling, "gpu/", 4);
+    int result           = AVERROR(EINVAL);
+    int best             = any_gpu || has_prefix ? GPU_SOFTWARE : GPU_UNUSABLE;
 
+    if (has_prefix)
+        spelling += 4;
     for (int api = 0; api < 2; api++) {
         const char *selector = "";
 

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavfilter/gpu.h"
+#include "gpu_job_length.h"
 
 /** rawvideo names no formats, as if it took hardware frames too. */
 static void gpu_note_encoder(OutputFilterPriv *ofp, const AVCodec *encoder)
@@ -10,10 +11,14 @@ static void gpu_note_encoder(OutputFilterPriv *ofp, const AVCodec *encoder)
 }
 
 /** Call this before the graph is configured. */
-static void gpu_prepare_graph(const FilterGraph *fg, AVFilterGraph *graph)
+static int gpu_prepare_graph(const FilterGraph *fg, AVFilterGraph *graph, AVBufferRef *hw_device)
 {
     avfilter_graph_gpu_allow_holding(graph);
+    gpu_tell_length(fg, graph);
     for (int i = 0; i < fg->nb_outputs; i++)
         if (ofp_from_ofilter(fg->outputs[i])->gpu_wants_software)
             avfilter_graph_gpu_prefer_software(graph);
+
+    /* Substitutes look for the device on any filter, and a sink has no use for it itself. */
+    return av_buffer_replace(&fg->outputs[0]->filter->hw_device_ctx, hw_device);
 }

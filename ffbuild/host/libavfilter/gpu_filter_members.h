@@ -3,3 +3,4 @@
 
 struct GPUTwin *gpu_twin; ///< NULL unless this is a GPU filter
 int gpu_visited;          ///< by the last ff_gpu_walk()
+int gpu_verdict;          ///< an enum GPUVerdict of the switch
