@@ -379,6 +379,7 @@ void av_gpu_budget_hold(AVGPUContext *ctx, int64_t bytes);
 
 /**
  * Find where the planes of a frame lie in its buffer. All figures are in bytes and multiples of 64.
+ * A palette is plane 1, of AVPALETTE_SIZE bytes and with a linesize of 0.
  *
  * @return the size of all planes together, or a negative error code
  */

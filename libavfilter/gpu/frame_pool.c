@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "libavutil/imgutils_internal.h"
 #include "frame_pool.h"
 
 static AVBufferRef *alloc_buffer(const GPUFramePool *pool, size_t size)
@@ -43,6 +44,8 @@ static AVBufferRef *get_buffer(GPUFramePool *pool)
 
 AVFrame *ff_gpu_frame_pool_get(GPUFramePool *pool, GPUShape shape)
 {
+    AVFrame *frame;
+
     if (!pool->buffers || !ff_gpu_same_shape(shape, pool->shape)) {
         const int64_t size = ff_gpu_host_bytes(shape);
 
@@ -54,7 +57,11 @@ AVFrame *ff_gpu_frame_pool_get(GPUFramePool *pool, GPUShape shape)
         if (!pool->buffers)
             return NULL;
     }
-    return ff_gpu_host_frame(shape, get_buffer(pool));
+    frame = ff_gpu_host_frame(shape, get_buffer(pool));
+    /* FFmpeg's own pools start each frame with this palette, and libswscale converts to it. */
+    if (frame && ff_gpu_has_palette(shape.format))
+        avpriv_set_systematic_pal2((uint32_t *)frame->data[1], AV_PIX_FMT_BGR8);
+    return frame;
 }
 
 void ff_gpu_frame_pool_uninit(GPUFramePool *pool)

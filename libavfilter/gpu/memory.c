@@ -94,6 +94,7 @@ AVFrame *ff_gpu_host_frame(GPUShape shape, AVBufferRef *buffer)
     AVFrame *frame = ff_gpu_blank_frame(shape);
     size_t offset[4];
     uint8_t *start;
+    int64_t size;
 
     if (!frame || !buffer) {
         av_buffer_unref(&buffer);
@@ -102,8 +103,8 @@ AVFrame *ff_gpu_host_frame(GPUShape shape, AVBufferRef *buffer)
     }
     frame->buf[0] = buffer;
     start         = buffer->data + (-(uintptr_t)buffer->data & (ALIGNMENT - 1));
-    av_gpu_frame_layout(shape.format, shape.w, shape.h, offset, frame->linesize);
-    for (int i = 0; i < 4 && frame->linesize[i]; i++)
+    size          = av_gpu_frame_layout(shape.format, shape.w, shape.h, offset, frame->linesize);
+    for (int i = 0; i < 4 && size > 0 && offset[i] < size; i++)
         frame->data[i] = start + offset[i];
     return frame;
 }

@@ -83,6 +83,16 @@ Planes ff_gpu_byte_planes(GPUShape shape)
     return describe(shape, 0);
 }
 
+int ff_gpu_has_palette(enum AVPixelFormat format)
+{
+    return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_PAL) != 0;
+}
+
+int ff_gpu_palette_offset(GPUShape shape)
+{
+    return ff_gpu_byte_planes(shape).chroma.offset;
+}
+
 GPUGrid ff_gpu_grid(Planes planes, int rows)
 {
     const int across = FFMAX(tiles_across(planes.luma), 1);

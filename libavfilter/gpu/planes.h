@@ -43,7 +43,12 @@ int ff_gpu_peak(enum AVPixelFormat format);
 /** Get the planar format with the samples of a format of two planes. Others stay as they are. */
 enum AVPixelFormat ff_gpu_planar(enum AVPixelFormat format);
 
-/** Describe a picture's planes, with widths that count samples. */
+int ff_gpu_has_palette(enum AVPixelFormat format);
+
+/** Find the 256 words of a picture's palette, as a number of words from the start of its buffer. */
+int ff_gpu_palette_offset(GPUShape shape);
+
+/** Describe a picture's planes, with widths that count samples. A palette is not among them. */
 Planes ff_gpu_planes(GPUShape shape);
 
 /** The same, with widths that count bytes. */

@@ -9,6 +9,7 @@
 #include "libavutil/error.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/macros.h"
+#include "libavutil/pixdesc.h"
 #include "transfer.h"
 
 /** Where the planes lie on the device, in bytes. */
@@ -18,6 +19,7 @@ typedef struct Layout {
     int row_size[4];
     size_t nb_rows[4];
     int nb_planes;
+    int has_palette; ///< which is plane 1, of one row
     size_t size;
 } Layout;
 
@@ -36,7 +38,26 @@ static int get_layout(Layout *layout, const AVFrame *frame)
     ret = av_image_fill_linesizes(layout->row_size, frame->format, frame->width);
     if (ret < 0)
         return ret;
-    return av_image_fill_plane_sizes(layout->nb_rows, frame->format, frame->height, unit_strides);
+    ret = av_image_fill_plane_sizes(layout->nb_rows, frame->format, frame->height, unit_strides);
+    if (ret < 0)
+        return ret;
+
+    layout->has_palette = (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_PAL) != 0;
+    if (layout->has_palette) {
+        layout->nb_planes   = 2;
+        layout->stride[1]   = AVPALETTE_SIZE;
+        layout->row_size[1] = AVPALETTE_SIZE;
+        layout->nb_rows[1]  = 1;
+    }
+    return 0;
+}
+
+/** The linesize of a palette means nothing. */
+static int host_stride(const AVFrame *frame, const Layout *layout, int plane)
+{
+    if (layout->has_palette && plane == 1)
+        return AVPALETTE_SIZE;
+    return frame->linesize[plane];
 }
 
 static int check_pair(AVGPUContext *ctx, const AVFrame *device, const AVFrame *host, Layout *layout)
@@ -54,6 +75,8 @@ static int check_pair(AVGPUContext *ctx, const AVFrame *device, const AVFrame *h
     ret = get_layout(layout, device);
     if (ret < 0)
         return ret;
+    if (layout->has_palette && !host->data[1])
+        return ff_gpu_context_refuse(ctx, "a transfer", "its host frame has no palette");
     if (layout->size > device->buf[0]->size)
         return ff_gpu_context_refuse(ctx, "a transfer", "its size does not fit its buffers");
     return 0;
@@ -64,7 +87,7 @@ static int is_flat(const AVFrame *frame, const GPUBuffer *buf, const Layout *lay
 {
     for (int i = 0; i < layout->nb_planes; i++)
         if (frame->data[i] != buf->allocation.data + layout->offset[i] ||
-            frame->linesize[i] != layout->stride[i])
+            host_stride(frame, layout, i) != layout->stride[i])
             return 0;
     return layout->size <= buf->allocation.size;
 }
@@ -84,11 +107,12 @@ static int find_planes(GPUBuffer *pinned[4], const AVGPUContext *ctx, const AVFr
     if (!frame->buf[0]) /* nothing would keep the memory alive */
         return 0;
     for (int i = 0; i < layout->nb_planes; i++) {
+        const int stride = host_stride(frame, layout, i);
         size_t size;
 
-        if (frame->linesize[i] < layout->row_size[i])
+        if (stride < layout->row_size[i])
             return 0;
-        size      = (layout->nb_rows[i] - 1) * frame->linesize[i] + layout->row_size[i];
+        size      = (layout->nb_rows[i] - 1) * stride + layout->row_size[i];
         pinned[i] = ff_gpu_buffer_at(frame->data[i], size);
         if (!pinned[i] || pinned[i]->ctx != ctx)
             return 0;
@@ -104,7 +128,7 @@ static void add_plane(GPUTransfer *transfer, GPUBuffer *pinned, const AVFrame *f
     GPURegion region    = {
            .device_offset = layout->offset[plane],
            .device_stride = layout->stride[plane],
-           .host_stride   = frame->linesize[plane],
+           .host_stride   = host_stride(frame, layout, plane),
            .row_size      = layout->row_size[plane],
            .nb_rows       = layout->nb_rows[plane],
     };

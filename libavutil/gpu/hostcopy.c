@@ -14,6 +14,7 @@
 #include "libavutil/error.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
+#include "libavutil/pixdesc.h"
 #include "libavutil/thread.h"
 #include "libavutil/time.h"
 #include "hostcopy.h"
@@ -186,6 +187,12 @@ static int prepare(Copy *copy, const AVFrame *staging, const AVFrame *src)
         return ret;
     for (int i = 0; i < 4; i++)
         copy->rows[i] = rows[i];
+
+    /* A palette has no rows to share out. */
+    if (av_pix_fmt_desc_get(src->format)->flags & AV_PIX_FMT_FLAG_PAL) {
+        memcpy(staging->data[1], src->data[1], AVPALETTE_SIZE);
+        copy->rows[1] = 0;
+    }
     return 0;
 }
 

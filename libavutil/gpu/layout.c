@@ -22,7 +22,7 @@ int64_t av_gpu_frame_layout(enum AVPixelFormat format, int width, int height, si
     int64_t total = 0;
     int ret;
 
-    if (!desc || desc->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL))
+    if (!desc || desc->flags & AV_PIX_FMT_FLAG_HWACCEL)
         return AVERROR(EINVAL);
     ret = av_image_check_size2(width, height, INT64_MAX, format, 0, NULL);
     if (ret < 0)
@@ -72,8 +72,9 @@ int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame 
 {
     size_t offset[4];
     int linesize[4], ret;
-    int64_t size =
+    const int64_t planes_size =
         av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+    int64_t size = planes_size;
 
     if (size < 0)
         return (int)size;
@@ -85,7 +86,7 @@ int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame 
     if (ret < 0)
         return ret;
 
-    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && linesize[i]; i++) {
+    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && offset[i] < planes_size; i++) {
         frame->data[i]     = frame->buf[0]->data + offset[i];
         frame->linesize[i] = linesize[i];
     }

@@ -63,7 +63,7 @@ static AVFrame *get_frame(AVGPUContext *gpu, enum AVGPUMemory memory, const AVFr
 
 static AVFrame *place_frame(AVGPUContext *gpu, const AVFrame *model, const Placement *place)
 {
-    const int nb_planes  = av_pix_fmt_count_planes(model->format);
+    const int nb_planes  = av_pix_fmt_count_planes(model->format) + has_palette(model);
     AVFrame *frame       = frame_like(model);
     ptrdiff_t strides[4] = { 0 };
     size_t sizes[4];
@@ -132,15 +132,17 @@ static void check_placement(AVGPUContext *gpu, const AVFrame *model, const Place
 
 static void check_all_placements(AVGPUContext *gpu)
 {
-    static const enum AVPixelFormat formats[] = { AV_PIX_FMT_GRAY8, AV_PIX_FMT_NV12,
-                                                  AV_PIX_FMT_YUVA420P10, AV_PIX_FMT_RGB24 };
-    static const int sizes[][2]               = { { 128, 6 }, { 97, 301 }, { 1, 1 } };
-    static const Placement placements[]       = {
-              { .margin = 64, .align = 64 },
-              { .margin = 1024, .padding = 64, .align = 64, .separate = 1, .wrapped = 1 },
-              { .margin = 16, .padding = 16, .align = 16, .wrapped = 1 },
-              { .margin = 3, .padding = 5, .align = 1, .separate = 1 },
-              { .margin = 1, .align = 1 },
+    static const enum AVPixelFormat formats[] = {
+        AV_PIX_FMT_GRAY8, AV_PIX_FMT_NV12,      AV_PIX_FMT_YUVA420P10,     AV_PIX_FMT_RGB24,
+        AV_PIX_FMT_PAL8,  AV_PIX_FMT_MONOBLACK, AV_PIX_FMT_BAYER_RGGB16LE,
+    };
+    static const int sizes[][2]         = { { 128, 6 }, { 97, 301 }, { 1, 1 } };
+    static const Placement placements[] = {
+        { .margin = 64, .align = 64 },
+        { .margin = 1024, .padding = 64, .align = 64, .separate = 1, .wrapped = 1 },
+        { .margin = 16, .padding = 16, .align = 16, .wrapped = 1 },
+        { .margin = 3, .padding = 5, .align = 1, .separate = 1 },
+        { .margin = 1, .align = 1 },
     };
 
     for (size_t f = 0; f < FF_ARRAY_ELEMS(formats); f++) {
@@ -164,7 +166,7 @@ static void test_padded(void)
         CHECK(!setenv("AVGPU_UPLOAD", ways[i], 1));
         gpu = open_device();
         check_all_placements(gpu);
-        CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_UPLOADS) == 60);
+        CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_UPLOADS) == 105);
         CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_STAGED) == 0);
         CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_PINNED_COUNT) == 0);
         av_gpu_unref(&gpu);
@@ -244,12 +246,36 @@ static void test_staged(void)
     av_gpu_unref(&gpu);
 }
 
+/** The larger frame is copied by threads. */
+static void test_palette(void)
+{
+    AVGPUContext *gpu = open_device();
+
+    for (int size = 7; size <= 700; size *= 100) {
+        AVFrame *model  = make_frame(AV_PIX_FMT_PAL8, size, size, NOISE, size);
+        AVFrame *pinned = get_frame(gpu, AV_GPU_MEMORY_PINNED, model);
+        AVFrame *device;
+
+        check_staged(gpu, make_frame(AV_PIX_FMT_PAL8, size, size, NOISE, 1), model);
+        CHECK(av_frame_copy(pinned, model) >= 0);
+        device = upload_and_check(gpu, &pinned, model);
+
+        model->data[1] = NULL;
+        CHECK(av_gpu_frame_upload(device, model) == AVERROR(EINVAL));
+        av_frame_free(&device);
+        av_frame_free(&model);
+    }
+    CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_STAGED) == 2);
+    av_gpu_unref(&gpu);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "padded", test_padded },
         { "pooled", test_pooled },
         { "staged", test_staged },
+        { "palette", test_palette },
     };
 
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);

@@ -81,12 +81,18 @@ static inline int is_rgb(const AVFrame *frame)
     return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
 }
 
+static inline int has_palette(const AVFrame *frame)
+{
+    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_PAL) != 0;
+}
+
+/* Bayer formats and uyyvyy411 count as one component, whose samples are the bytes of a row. */
 int component_width(const AVFrame *frame, int c);
 int component_height(const AVFrame *frame, int c);
 /** Read a component into width * height samples, to be freed with av_free(). */
 uint32_t *read_component(const AVFrame *frame, int c);
 
-/** Add all samples to a CRC. */
+/** Add all samples, and any palette, to a CRC. */
 uint32_t checksum_pixels(uint32_t crc, const AVFrame *f);
 
 /* These return NULL, or a description of the first difference that lasts until the next call. */

@@ -13,9 +13,24 @@
 
 static char difference[256];
 
+/** The descriptors of these formats do not say where their samples lie. */
+static int is_read_as_bytes(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_BAYER ||
+           format == AV_PIX_FMT_UYYVYY411;
+}
+
+static const AVPixFmtDescriptor *describe_samples(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(is_read_as_bytes(format) ? AV_PIX_FMT_GRAY8 : format);
+}
+
 int component_width(const AVFrame *frame, int c)
 {
     const int shift = c == 1 || c == 2 ? av_pix_fmt_desc_get(frame->format)->log2_chroma_w : 0;
+
+    if (is_read_as_bytes(frame->format))
+        return av_image_get_linesize(frame->format, frame->width, 0);
     return AV_CEIL_RSHIFT(frame->width, shift);
 }
 
@@ -33,7 +48,7 @@ uint32_t *read_component(const AVFrame *frame, int c)
     CHECK(samples);
     for (int y = 0; y < h; y++)
         av_read_image_line2(samples + (ptrdiff_t)y * w, (const uint8_t **)frame->data,
-                            frame->linesize, av_pix_fmt_desc_get(frame->format), 0, y, c, w, 0,
+                            frame->linesize, describe_samples(frame->format), 0, y, c, w, 0,
                             sizeof(*samples));
     return samples;
 }
@@ -60,7 +75,7 @@ static unsigned make_sample(const AVPixFmtDescriptor *desc, enum Content content
     case RAMPS: /* moving slowly, with still patches for the deinterlacers */
         return ((x * 3 + y * (c + 2) + (x / 8 % 2 ? seed % 16 : 0)) * (peak / 255)) & peak;
     case FLAT:
-        return middle - peak / 16 + hash(seed, c) % (peak / 8);
+        return middle - peak / 16 + hash(seed, c) % FFMAX(peak / 8, 1);
     case GREY:
         return !rgb && (c == 1 || c == 2) ? middle : hash(seed, place) & peak;
     default:
@@ -70,16 +85,20 @@ static unsigned make_sample(const AVPixFmtDescriptor *desc, enum Content content
 
 AVFrame *make_frame(enum AVPixelFormat format, int w, int h, enum Content content, unsigned seed)
 {
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
-    uint32_t *row                  = av_calloc(w, sizeof(*row));
+    const AVPixFmtDescriptor *desc = describe_samples(format);
     AVFrame *frame                 = av_frame_alloc();
+    uint32_t *row;
 
-    CHECK(frame && row);
+    CHECK(frame);
     frame->format = format;
     frame->width  = w;
     frame->height = h;
     CHECK(av_frame_get_buffer(frame, 0) >= 0);
     memset(frame->buf[0]->data, 0, frame->buf[0]->size);
+    row = av_calloc(component_width(frame, 0), sizeof(*row));
+    CHECK(row);
+    for (int i = 0; has_palette(frame) && i < AVPALETTE_COUNT; i++)
+        ((uint32_t *)frame->data[1])[i] = hash(seed, i);
     for (int c = 0; c < desc->nb_components; c++) {
         for (int y = 0; y < component_height(frame, c); y++) {
             for (int x = 0; x < component_width(frame, c); x++) {
@@ -121,12 +140,17 @@ AVFrame *scatter_frame(const AVFrame *frame, AVLFG *rng)
         av_image_copy_plane(copy->data[i], copy->linesize[i], frame->data[i], frame->linesize[i],
                             bytes, rows);
     }
+    if (has_palette(frame)) {
+        copy->buf[1] = av_buffer_alloc(AVPALETTE_SIZE);
+        CHECK(copy->buf[1]);
+        copy->data[1] = memcpy(copy->buf[1]->data, frame->data[1], AVPALETTE_SIZE);
+    }
     return copy;
 }
 
 uint32_t checksum_pixels(uint32_t crc, const AVFrame *f)
 {
-    for (int c = 0; c < av_pix_fmt_desc_get(f->format)->nb_components; c++) {
+    for (int c = 0; c < describe_samples(f->format)->nb_components; c++) {
         const int count   = component_width(f, c) * component_height(f, c);
         uint32_t *samples = read_component(f, c);
 
@@ -136,6 +160,8 @@ uint32_t checksum_pixels(uint32_t crc, const AVFrame *f)
                      count * sizeof(*samples));
         av_free(samples);
     }
+    if (has_palette(f))
+        crc = av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), crc, f->data[1], AVPALETTE_SIZE);
     return crc;
 }
 
@@ -143,7 +169,9 @@ const char *compare_pixels(const AVFrame *got, const AVFrame *want, int toleranc
 {
     const char *result = NULL;
 
-    for (int c = 0; !result && c < av_pix_fmt_desc_get(got->format)->nb_components; c++) {
+    if (has_palette(got) && memcmp(got->data[1], want->data[1], AVPALETTE_SIZE) != 0)
+        return "the palettes differ";
+    for (int c = 0; !result && c < describe_samples(got->format)->nb_components; c++) {
         const int w = component_width(got, c), pitch = component_width(want, c);
         uint32_t *a = read_component(got, c), *b = read_component(want, c);
 

@@ -11,7 +11,7 @@ $(foreach T, bindings spill fill-and-copy barriers random poll refusals first-re
     $(eval GPU_SELF.dispatch-$T = eval ". tests/gpu/fate/context.sh && context_dispatch $T"))
 $(foreach T, calls host, \
     $(eval GPU_SELF.dispatch-faults-$T = eval ". tests/gpu/fate/context.sh && context_faults $T"))
-$(foreach T, padded pooled staged, $(eval GPU_SELF.planes-$T = run $(GPU_API)/context_planes $T))
+$(foreach T, padded pooled staged palette, $(eval GPU_SELF.planes-$T = run $(GPU_API)/context_planes $T))
 $(foreach T, budgets ageing last-release host-callback, \
     $(eval GPU_SELF.pool-$T = run $(GPU_API)/context_memory $T))
 GPU_SELF.pool-hardware-callback = eval "need_hardware && run $(GPU_API)/context_memory hardware-callback"
