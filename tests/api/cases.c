@@ -39,14 +39,13 @@ const char *case_word(Case *c, const char *list)
 
 /* Each name draws a lot. So a host that lacks some formats chooses as 9.0 does, unless that chooses
  * one of those. */
-enum AVPixelFormat case_format(Case *c, const char *twin)
+enum AVPixelFormat case_format_among(Case *c, const enum AVPixelFormat *taken)
 {
     static const char common[] = "yuv420p yuv422p yuv444p yuv420p10 yuv422p10 yuv444p16 gray nv12 "
                                  "p010 uyvy422 yuyv422 nv24 yuva420p";
-    const enum AVPixelFormat *taken = formats_of(twin);
-    enum AVPixelFormat format       = av_get_pix_fmt(case_word(c, common));
-    const uint32_t draw             = av_lfg_get(&c->rng);
-    uint32_t highest                = 0;
+    enum AVPixelFormat format  = av_get_pix_fmt(case_word(c, common));
+    const uint32_t draw        = av_lfg_get(&c->rng);
+    uint32_t highest           = 0;
 
     if (case_one_in(c, 6) && ff_pixfmt_is_in(format, taken))
         return format;
@@ -59,6 +58,11 @@ enum AVPixelFormat case_format(Case *c, const char *twin)
         }
     }
     return format;
+}
+
+enum AVPixelFormat case_format(Case *c, const char *twin)
+{
+    return case_format_among(c, formats_of(twin));
 }
 
 int case_size(Case *c, int least)

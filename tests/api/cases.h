@@ -33,6 +33,8 @@ int case_between(Case *c, int least, int most);
 int case_one_in(Case *c, unsigned n);
 /** Choose among the words of a list that is separated by spaces. */
 const char *case_word(Case *c, const char *list);
+/** Choose a format from a list that ends with AV_PIX_FMT_NONE. */
+enum AVPixelFormat case_format_among(Case *c, const enum AVPixelFormat *taken);
 /** Choose a format that a twin takes. */
 enum AVPixelFormat case_format(Case *c, const char *twin);
 /** Choose a size: mostly small, often tiny, sometimes wider than several workgroups. */
