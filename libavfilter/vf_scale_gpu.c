@@ -6,6 +6,9 @@
 
 #include "libavutil/pixdesc.h"
 #include "formats.h"
+#include "framesync.h"
+#include "gpu/memory.h"
+#include "gpu/scale/host.h"
 #include "gpu/scale/options.h"
 #include "gpu/scale/plan.h"
 #include "gpu/scale/size.h"
@@ -16,6 +19,7 @@ typedef struct ScaleGPU {
     ScaleSize size;
     GPULinkSize output;
     ScalePlan plans[2]; ///< for whole frames and for fields, which may alternate
+    ScaleHost host;
 } ScaleGPU;
 
 static int init(AVFilterContext *ctx)
@@ -28,6 +32,12 @@ static int init(AVFilterContext *ctx)
     return ff_gpu_scale_read_options(ctx, &s->options);
 }
 
+#if GPU_HOST >= 8
+#define QUERY_FORMATS NULL /* the original's */
+#else
+#define QUERY_FORMATS query_formats
+
+/* Nothing is left to the host in FFmpeg 7.1, so only the device's formats are offered. */
 static int offer_formats(AVFilterFormatsConfig *cfg)
 {
     const AVPixFmtDescriptor *desc = NULL;
@@ -84,6 +94,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
         return ret;
     return offer(cfg_out[0], 1, s->options.out.matrix, s->options.out.range);
 }
+#endif
 
 /** The original sets up its framesync and the link's side data. The size is 9.0's in every series.
  */
@@ -154,7 +165,39 @@ static void label_output(const AVFilterContext *ctx, AVFrame *out, const AVFrame
                   (int64_t)sar.den * in->height * out->width, INT_MAX);
 }
 
-/** @param out a frame without pixels, which becomes a handle */
+/** Make a frame without pixels that is like those of a link. */
+static AVFrame *model_of(const AVFilterLink *link)
+{
+    AVFrame *frame = ff_gpu_blank_frame((GPUShape){ link->format, link->w, link->h });
+
+    if (!frame)
+        return NULL;
+    frame->colorspace  = link->colorspace;
+    frame->color_range = link->color_range;
+    return frame;
+}
+
+static const char *host_reason(AVFilterContext *ctx)
+{
+    const ScaleGPU *s  = ff_gpu_priv(ctx);
+    AVFrame *in        = model_of(ctx->inputs[0]);
+    AVFrame *out       = model_of(ctx->outputs[0]);
+    const char *reason = NULL;
+
+    if (in && out) {
+        label_input(&s->options, in);
+        if (av_frame_copy_props(out, in) >= 0) {
+            label_output(ctx, out, in);
+            if (!sws_is_noop(out, in))
+                reason = ff_gpu_scale_host_reason(s->options.sws, out, in);
+        }
+    }
+    av_frame_free(&in);
+    av_frame_free(&out);
+    return reason;
+}
+
+/** @param out a frame without pixels, which gets some or becomes a handle */
 static int convert(AVFilterContext *ctx, AVFrame *out, AVFrame *in)
 {
     ScaleGPU *s         = ff_gpu_priv(ctx);
@@ -164,22 +207,50 @@ static int convert(AVFilterContext *ctx, AVFrame *out, AVFrame *in)
 
     if (ret < 0)
         return ret;
+    if (plan->host_reason)
+        return ff_gpu_scale_on_host(ctx, &s->host, s->options.sws, plan->host_reason, out, in);
     return ff_gpu_run(ctx,
                       &(GPURun){ plan->passes, .in = &in, .nb_in = 1, .out = &out, .nb_out = 1 });
 }
 
-static int follow_input(AVFilterContext *ctx, const AVFrame *in)
+/**
+ * The original restarts its framesync whenever it evaluates the size. That drops the references
+ * that framesync holds, and so decides which of them the next frames meet.
+ */
+static int restart_framesync(FFFrameSync *sync)
 {
-    ScaleGPU *s = ff_gpu_priv(ctx);
+    const FFFrameSyncIn before[2] = { sync->in[0], sync->in[1] };
     int ret;
 
-    if (!ff_gpu_scale_supports(in->format)) {
-        av_log(ctx, AV_LOG_ERROR, "The format changed to %s; that needs a new graph.\n",
-               av_get_pix_fmt_name(in->format));
-        return AVERROR(EINVAL);
+    ff_framesync_uninit(sync);
+    ret = ff_framesync_init(sync, sync->parent, 2);
+    if (ret < 0)
+        return ret;
+    for (int i = 0; i < 2; i++) {
+        sync->in[i].time_base = before[i].time_base;
+        sync->in[i].before    = before[i].before;
+        sync->in[i].after     = before[i].after;
     }
-    ret = ff_gpu_size_follow(ctx, &s->size, in, &s->output);
+    sync->in[0].sync = 1;
+    return ff_framesync_configure(sync);
+}
+
+/** Only the properties of a reference are read, so it is never uploaded. */
+static int follow_inputs(AVFilterContext *ctx, AVFrame *const *frames)
+{
+    const int has_reference = ctx->nb_inputs > 1;
+    FFFrameSync *sync       = ff_gpu_option_child(ctx, &ff_framesync_class);
+    ScaleGPU *s             = ff_gpu_priv(ctx);
+    int ret;
+
+    /* With two inputs, framesync has turned an unknown time into a number. */
+    if (has_reference && sync->pts == AV_NOPTS_VALUE)
+        frames[0]->pts = AV_NOPTS_VALUE;
+    ret =
+        ff_gpu_size_follow(ctx, &s->size, frames[0], has_reference ? frames[1] : NULL, &s->output);
     ff_gpu_set_output_size(ctx, s->output);
+    if (ret > 0 && has_reference)
+        return restart_framesync(sync);
     return ret;
 }
 
@@ -189,7 +260,7 @@ static int submit(AVFilterContext *ctx, AVFrame *const *frames)
     AVFrame *in       = frames[0];
     const int flags   = in->flags;
     AVFrame *out;
-    int ret = follow_input(ctx, in);
+    int ret = follow_inputs(ctx, frames);
 
     if (ret < 0)
         return ret;
@@ -235,11 +306,12 @@ static void uninit(AVFilterContext *ctx)
 
     ff_gpu_passes_free(&s->plans[0].passes);
     ff_gpu_passes_free(&s->plans[1].passes);
+    ff_gpu_scale_host_uninit(&s->host);
     ff_gpu_size_uninit(&s->size);
 }
 
 GPU_TWIN(scale, "Resize and convert", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT | GPU_SCALER,
          .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options,
-         .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = query_formats,
-         .config_output = config_output, .configure = configure, .submit = submit,
-         .command = command, .uninit = uninit);
+         .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = QUERY_FORMATS,
+         .config_output = config_output, .host_reason = host_reason, .configure = configure,
+         .submit = submit, .command = command, .uninit = uninit);

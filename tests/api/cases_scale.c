@@ -1,6 +1,7 @@
 /* Random cases for scale_gpu.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavfilter/gpu/scale/route.h"
 #include "libavutil/avstring.h"
 #include "cases.h"
 
@@ -25,11 +26,24 @@ static int is_labelled(enum AVPixelFormat format)
            !av_strstart(describe(format)->name, "yuvj", NULL);
 }
 
+/** Choose among the formats that the device converts in every series of FFmpeg. */
+static enum AVPixelFormat portable_format(Case *c)
+{
+    enum AVPixelFormat list[AV_PIX_FMT_NB + 1];
+    int count = 0;
+
+    for (const AVPixFmtDescriptor *desc = NULL; (desc = av_pix_fmt_desc_next(desc));)
+        if (ff_gpu_scale_supports(av_pix_fmt_desc_get_id(desc)))
+            list[count++] = av_pix_fmt_desc_get_id(desc);
+    list[count] = AV_PIX_FMT_NONE;
+    return case_format_among(c, list);
+}
+
 static enum AVPixelFormat yuv_format(Case *c)
 {
     enum AVPixelFormat format;
 
-    while (is_rgb_format(format = case_format(c, "scale_gpu")))
+    while (is_rgb_format(format = portable_format(c)))
         continue;
     return format;
 }
@@ -204,7 +218,7 @@ static enum AVPixelFormat colour_format(Case *c, const char *favourites)
 {
     if (case_one_in(c, 2))
         return av_get_pix_fmt(case_word(c, favourites));
-    return case_format(c, "scale_gpu");
+    return portable_format(c);
 }
 
 static void choose_colours(Case *c, Target *to)

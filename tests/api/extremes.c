@@ -71,9 +71,6 @@ static const char *const different[] = { "mode='2'", "threads='2" };
 static const struct {
     const char *description, *message;
 } documented_refusals[] = {
-    { ":gamma=",         "does not support gamma" },
-    { ":out_primaries=", "not convert them" },
-    { ":out_transfer=",  "not convert them" },
     { "lanczos",         "param0 must be above 0 and at most 25" },
     { "gauss",           "param0 must be at least 0" },
     { "gauss",           "The scaling weights vanish" },

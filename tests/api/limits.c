@@ -237,10 +237,14 @@ static void test_long_loops(void)
     check_said("the limit is %zu either way", wide->width);
     CHECK(try_frame("gblur_gpu", wide));
 
-    CHECK(run(&g, steep, tall) == AVERROR(ERANGE));
+    /* The host takes over where the device ends. FFmpeg 7.1 refuses there. */
+    if (GPU_HOST >= 8)
+        CHECK(try_frame(steep, tall));
+    else
+        CHECK(run(&g, steep, tall) == AVERROR(ENOSYS));
     tall->height--;
-    check_said("the limit is %zu for every 16", tall->height);
     CHECK(try_frame(steep, tall));
+    CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_HOST) == (GPU_HOST >= 8));
     graph_close(&g);
     av_frame_free(&wide);
     av_frame_free(&tall);

@@ -80,15 +80,14 @@ refusals() {
     must_refuse yadif_gpu=device=cuda "'cuda' is not a device"
     must_refuse scale_gpu=8:4,bwdif_gpu 'less than 3 columns or 4 lines'
     must_refuse 'convolution_gpu=1m=1|2|3' '1m has 3 weights, but needs 9, 25 or 49'
-    must_refuse scale_gpu=rw:rh "'rw'.* no reference input"
     must_refuse scale_gpu=n:20 'not valid in init eval_mode'
     must_refuse scale_gpu=1e30:20 "width '1e30' gives"
-    must_refuse scale_gpu=20:20:gamma=1 'not support gamma'
-    [ "$host_major" -lt 8 ] || must_refuse scale_gpu=20:20:flags=unstable 'not support the flag unstable'
-    [ "$host_major" -lt 9 ] || must_refuse scale_gpu=20:20:sws_backends=c 'not support sws_backends'
-    must_refuse format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p 'not support alphablend'
-    must_refuse scale_gpu=in_primaries=bt709:out_primaries=bt2020 'out_primaries.* not convert'
-    must_refuse scale_gpu=in_transfer=smpte2084:out_transfer=bt709 'out_transfer.* not convert'
+    if [ "$host_major" -lt 8 ]; then # later ones leave these to libswscale
+        must_refuse scale_gpu=20:20:gamma=1 'cannot do gamma'
+        must_refuse format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p 'cannot do alphablend'
+        must_refuse scale_gpu=in_primaries=bt709:out_primaries=bt2020 'cannot do a conversion of primaries'
+        must_refuse scale_gpu=in_transfer=smpte2084:out_transfer=bt709 'cannot do a conversion of primaries'
+    fi
     with AVGPU_ASYNC_DEPTH=many must_refuse yadif_gpu "AVGPU_ASYNC_DEPTH must be .* not 'many'"
     with AVGPU_PRECOMPILE=yes must_refuse yadif_gpu "must be 0 or 1, not 'yes'"
     with AVGPU_TRACE="$scratch/no/folder" must_refuse yadif_gpu 'Cannot write the trace'

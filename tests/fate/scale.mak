@@ -1,5 +1,14 @@
-# Conversions that libswscale gets wrong.
+# Tests of scale_gpu.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
+# Conversions that libswscale gets wrong.
 $(foreach T, alpha-plane steep-padding deep-matrix narrow-matrix, \
     $(eval GPU_SELF.scale-intended-$T = run $(GPU_API)/scale_intended $T))
+
+# These compare with scale, which is the reference only in FFmpeg 9.0.
+ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
+$(foreach T, host options reference, $(eval GPU_SELF.scale-$T = $(call GPU_FROM,scale,$T)))
+ifeq ($(call ALLYES,PNG_ENCODER PNG_DECODER TIFF_ENCODER TIFF_DECODER PALETTEGEN_FILTER PALETTEUSE_FILTER),yes)
+$(foreach T, deep-files, $(eval GPU_SELF.scale-$T = $(call GPU_FROM,scale,$T)))
+endif
+endif

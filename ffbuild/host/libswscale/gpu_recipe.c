@@ -1,6 +1,7 @@
 /* The only file of avgpu that knows libswscale's private structures, in FFmpeg 8.1 and 9.0.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "cms.h"
 #include "gpu_recipe.h"
 #include "gpu_recipe_rgb.h"
 #include "graph.h"
@@ -24,6 +25,8 @@ static int describe_pass(const SwsContext *sws, SwsGPUPass *pass)
         .src_format     = sws->src_format,
         .dst_format     = sws->dst_format,
         .src_full_range = sws->src_range,
+        .src_h          = sws->src_h,
+        .src_chroma_h   = c->chrSrcH,
         .dst_w          = sws->dst_w,
         .dst_h          = sws->dst_h,
         .direct         = c->convert_unscaled != NULL,
@@ -67,6 +70,25 @@ static int set_up(SwsContext *sws, const AVFrame *dst, const AVFrame *src)
     return ret;
 }
 
+/** Find out without a set-up, which would take seconds to build the table. */
+static int maps_colours(const SwsContext *sws, const AVFrame *dst, const AVFrame *src)
+{
+#if LIBSWSCALE_VERSION_MAJOR < 10
+    return 0;
+#else
+    SwsColorMap map = {
+        .src    = ff_fmt_from_frame(src, 0).color,
+        .dst    = ff_fmt_from_frame(dst, 0).color,
+        .intent = sws->intent,
+    };
+
+    if (isGray(src->format) || isGray(dst->format))
+        return 0;
+    ff_infer_colors(&map.src, &map.dst);
+    return !ff_sws_color_map_noop(&map);
+#endif
+}
+
 int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int field,
                    SwsGPURecipe *recipe)
 {
@@ -75,6 +97,10 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
 
     sws->flags |= SWS_ACCURATE_RND | SWS_BITEXACT | SWS_GPU_PLAIN_TABLES;
     sws->threads = 1;
+    if (maps_colours(sws, dst, src)) {
+        *recipe = (SwsGPURecipe){ .maps_colours = 1 };
+        return 0;
+    }
     if ((ret = set_up(sws, dst, src)) < 0)
         return ret;
     graph   = sws_internal(sws)->graph[field];

@@ -73,6 +73,7 @@ typedef struct SwsGPUToRGB {
 typedef struct SwsGPUPass {
     enum AVPixelFormat src_format, dst_format;
     int src_full_range;
+    int src_h, src_chroma_h;
     int dst_w, dst_h;
     int direct; ///< samples are only moved and shifted, so there are no scalers
     SwsGPUScaler luma, chroma;

@@ -133,6 +133,8 @@ static int add_pass(const SwsContext *c, SwsGPURecipe *recipe)
         .src_format     = c->srcFormat,
         .dst_format     = c->dstFormat,
         .src_full_range = c->srcRange,
+        .src_h          = c->srcH,
+        .src_chroma_h   = c->chrSrcH,
         .dst_w          = c->dstW,
         .dst_h          = c->dstH,
         .direct         = is_direct(c),

@@ -19,6 +19,7 @@ typedef struct Conversion {
     ScaleSteps *steps;
     SwsContext *sws; ///< for sws_gpu_recipe()
     const AVFrame *src_frame, *dst_frame;
+    const char *host_reason; ///< set instead of adding steps
     Picture src;
     Picture dst; ///< plain planes: the destination's own, or else ones that are interleaved into it
 } Conversion;
@@ -26,6 +27,11 @@ typedef struct Conversion {
 static inline int is_chroma(int component)
 {
     return component == 1 || component == 2;
+}
+
+static inline int has_alpha(enum AVPixelFormat format)
+{
+    return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
 }
 
 /** Tell whether output row y lies between two source rows, and takes nothing from others. */

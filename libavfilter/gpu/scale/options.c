@@ -154,3 +154,22 @@ int ff_gpu_scale_read_options(AVFilterContext *ctx, ScaleOptions *options)
         ret = check_parameter(ctx, options->sws);
     return ret;
 }
+
+int ff_gpu_scale_exact_context(SwsContext **sws, const SwsContext *options)
+{
+    int64_t flags = ff_gpu_sws_option(options, "sws_flags") | SWS_ACCURATE_RND | SWS_BITEXACT;
+    int ret;
+
+    /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
+    if (flags & SWS_FAST_BILINEAR)
+        flags ^= SWS_FAST_BILINEAR | SWS_BILINEAR;
+    *sws = sws_alloc_context();
+    if (!*sws)
+        return AVERROR(ENOMEM);
+    ret = av_opt_copy(*sws, options);
+    if (ret >= 0)
+        ret = av_opt_set_int(*sws, "sws_flags", flags, 0);
+    if (ret < 0)
+        sws_free_context(sws);
+    return ret;
+}

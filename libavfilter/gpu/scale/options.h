@@ -28,4 +28,7 @@ void ff_gpu_scale_order_options(AVOption *table);
 /** Read and check the options of an initialised filter. */
 int ff_gpu_scale_read_options(AVFilterContext *ctx, ScaleOptions *options);
 
+/** Make a context with the same options, and with the flags that every conversion implies. */
+int ff_gpu_scale_exact_context(SwsContext **sws, const SwsContext *options);
+
 #endif /* AVFILTER_GPU_SCALE_OPTIONS_H */

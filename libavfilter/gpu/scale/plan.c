@@ -4,27 +4,8 @@
 
 #include "libavutil/pixdesc.h"
 #include "exact.h"
+#include "options.h"
 #include "plan.h"
-
-int ff_gpu_scale_supports(enum AVPixelFormat format)
-{
-    const uint64_t known =
-        AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_BE;
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
-    const int depth                = desc->comp[0].depth;
-    const int is_planar            = (desc->flags & AV_PIX_FMT_FLAG_PLANAR) != 0;
-
-    if (desc->flags & ~known || depth < 8 || depth > 16 || !sws_test_format(format, 0) ||
-        !sws_test_format(format, 1))
-        return 0;
-    if (desc->flags & AV_PIX_FMT_FLAG_RGB && !is_planar)
-        return depth == 8 || depth == 16;
-    if (desc->flags & AV_PIX_FMT_FLAG_BE)
-        return 0;
-    if (is_planar || desc->nb_components == 1)
-        return 1;
-    return format == AV_PIX_FMT_YUYV422 || format == AV_PIX_FMT_UYVY422;
-}
 
 /** @param field 0 or 1, or -1 for the whole frame */
 static Plane field_of(Plane plane, int field)
@@ -65,18 +46,13 @@ static Picture describe(const AVFrame *frame, int buffer, int field)
     return picture;
 }
 
-static int has_alpha(const AVFrame *frame)
-{
-    return (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
-}
-
 /** Get the unused byte of a format such as rgb0, or else an absent component. */
 static Component padding_of(const AVFrame *frame, const Picture *picture)
 {
     const Component *c = picture->c;
     Component padding  = c[0];
 
-    if (has_alpha(frame) || c[0].step != 4)
+    if (has_alpha(frame->format) || c[0].step != 4)
         return (Component){ SCALE_ABSENT };
     padding.first = 0 + 1 + 2 + 3 - c[0].first - c[1].first - c[2].first;
     return padding;
@@ -143,6 +119,9 @@ static int add_scaling_first(Conversion *conversion, AVFrame *scaled, int field,
     ret            = sws_gpu_recipe(conversion->sws, scaled, src, FFMAX(field, 0), recipe);
     if (ret < 0)
         return ret;
+    conversion->host_reason = ff_gpu_scale_reason_in_recipe(recipe);
+    if (conversion->host_reason)
+        return 0;
 
     first.dst_frame = scaled;
     first.dst       = describe(scaled, SCALE_SOURCE, field);
@@ -173,7 +152,7 @@ static int get_recipe(Conversion *conversion, int field, SwsGPURecipe *recipe)
     return ret == SWS_GPU_UNFINISHED ? AVERROR(ENOMEM) : ret;
 }
 
-static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int field)
+static int add_conversion(Conversion *conversion, int field)
 {
     const AVFrame *src = conversion->src_frame, *dst = conversion->dst_frame;
     Picture target = describe(dst, SCALE_DESTINATION, field);
@@ -185,15 +164,10 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
     ret = get_recipe(conversion, field, &recipe);
     if (ret < 0)
         return ret;
-    if (recipe.maps_colours) {
-        av_log(
-            ctx, AV_LOG_ERROR,
-            "out_primaries and out_transfer can only label frames here, not convert them "
-            "(from %s and %s to %s and %s). Use scale for that.\n",
-            av_color_primaries_name(src->color_primaries), av_color_transfer_name(src->color_trc),
-            av_color_primaries_name(dst->color_primaries), av_color_transfer_name(dst->color_trc));
-        return AVERROR(ENOSYS);
-    }
+    if (!conversion->host_reason)
+        conversion->host_reason = ff_gpu_scale_reason_in_recipe(&recipe);
+    if (conversion->host_reason)
+        return 0;
 
     for (int i = 0; i < 4; i++) {
         Component *c = &target.c[i];
@@ -212,28 +186,6 @@ static int add_conversion(AVFilterContext *ctx, Conversion *conversion, int fiel
     return ret;
 }
 
-static int check_options(AVFilterContext *ctx, const SwsContext *sws, const AVFrame *dst,
-                         const AVFrame *src)
-{
-    const int64_t flags    = ff_gpu_sws_option(sws, "sws_flags");
-    const int64_t backends = ff_gpu_sws_option(sws, "sws_backends");
-    const char *refused    = NULL;
-
-    if (ff_gpu_sws_option(sws, "gamma") && (src->width != dst->width || src->height != dst->height))
-        refused = "gamma";
-    else if (ff_gpu_sws_option(sws, "alphablend") && has_alpha(src) && !has_alpha(dst))
-        refused = "alphablend";
-    else if (flags & SWS_UNSTABLE)
-        refused = "the flag unstable";
-    else if (flags & SWS_SRC_V_CHR_DROP_MASK)
-        refused = "flags that drop chroma rows";
-    else if (backends && !(backends & SWS_BACKEND_LEGACY))
-        refused = "sws_backends without legacy";
-    if (refused)
-        av_log(ctx, AV_LOG_ERROR, "scale_gpu does not support %s. Use scale for that.\n", refused);
-    return refused ? AVERROR(ENOSYS) : 0;
-}
-
 static FrameKind kind_of(const AVFrame *f)
 {
     return (FrameKind){ f->width,           f->height,
@@ -243,46 +195,52 @@ static FrameKind kind_of(const AVFrame *f)
                         f->color_trc };
 }
 
-/** @param sws a copy of the options, which is spoiled */
-static int add_steps(AVFilterContext *ctx, ScaleSteps *steps, SwsContext *sws, const AVFrame *dst,
-                     const AVFrame *src)
+static int add_fields(Conversion *conversion)
 {
-    const int64_t flags   = ff_gpu_sws_option(sws, "sws_flags");
-    Conversion conversion = { .steps = steps, .sws = sws, .src_frame = src, .dst_frame = dst };
     int ret;
 
-    /* The original's fast_bilinear depends on the CPU, so there is nothing to be equal to. */
-    if (flags & SWS_FAST_BILINEAR)
-        av_opt_set_int(sws, "sws_flags", flags ^ (SWS_FAST_BILINEAR | SWS_BILINEAR), 0);
-    if (!(src->flags & AV_FRAME_FLAG_INTERLACED))
-        return add_conversion(ctx, &conversion, -1);
+    if (!(conversion->src_frame->flags & AV_FRAME_FLAG_INTERLACED))
+        return add_conversion(conversion, -1);
+    ret = add_conversion(conversion, 0);
+    if (ret < 0 || conversion->host_reason)
+        return ret;
+    return add_conversion(conversion, 1);
+}
 
-    if (FFMIN(src->height, dst->height) < 2) {
+static int declare_passes(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *options,
+                          const AVFrame *dst, const AVFrame *src)
+{
+    ScaleSteps steps      = { ctx, plan->passes };
+    Conversion conversion = { .steps = &steps, .src_frame = src, .dst_frame = dst };
+    int ret               = ff_gpu_scale_exact_context(&conversion.sws, options);
+
+    ff_gpu_passes_clear(plan->passes);
+    if (ret >= 0)
+        ret = add_fields(&conversion);
+    sws_free_context(&conversion.sws);
+
+    plan->host_reason = conversion.host_reason;
+    if (ret >= 0 && !plan->host_reason)
+        return ff_gpu_steps_finish(&steps);
+    ff_gpu_steps_discard(&steps);
+    return ret;
+}
+
+static int make_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *options,
+                     const AVFrame *dst, const AVFrame *src)
+{
+    if (src->flags & AV_FRAME_FLAG_INTERLACED && FFMIN(src->height, dst->height) < 2) {
         av_log(ctx, AV_LOG_ERROR, "Scaling by fields (interl) needs at least two rows.\n");
         return AVERROR(EINVAL);
     }
-    ret = add_conversion(ctx, &conversion, 0);
-    if (ret < 0)
-        return ret;
-    return add_conversion(ctx, &conversion, 1);
-}
-
-static int declare_passes(AVFilterContext *ctx, GPUPasses *passes, const SwsContext *options,
-                          const AVFrame *dst, const AVFrame *src)
-{
-    ScaleSteps steps = { ctx, passes };
-    SwsContext *sws  = sws_alloc_context();
-    int ret;
-
-    if (!sws)
+    plan->host_reason = ff_gpu_scale_reason_in_request(options, dst, src);
+    if (plan->host_reason)
+        return 0;
+    if (!plan->passes)
+        plan->passes = ff_gpu_new_passes(ctx);
+    if (!plan->passes)
         return AVERROR(ENOMEM);
-    ff_gpu_passes_clear(passes);
-    ret = av_opt_copy(sws, options);
-    if (ret >= 0)
-        ret = add_steps(ctx, &steps, sws, dst, src);
-    sws_free_context(&sws);
-    ff_gpu_passes_fail(passes, ret);
-    return ff_gpu_steps_finish(&steps);
+    return declare_passes(ctx, plan, options, dst, src);
 }
 
 int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *options,
@@ -294,17 +252,24 @@ int ff_gpu_scale_plan(AVFilterContext *ctx, ScalePlan *plan, const SwsContext *o
     if (plan->is_valid && !memcmp(&from, &plan->src, sizeof(from)) &&
         !memcmp(&to, &plan->dst, sizeof(to)))
         return 0;
-    ret = check_options(ctx, options, dst, src);
-    if (ret < 0)
-        return ret;
-    if (!plan->passes)
-        plan->passes = ff_gpu_new_passes(ctx);
-    if (!plan->passes)
-        return AVERROR(ENOMEM);
-
-    ret            = declare_passes(ctx, plan->passes, options, dst, src);
+    ret            = make_plan(ctx, plan, options, dst, src);
     plan->src      = from;
     plan->dst      = to;
     plan->is_valid = ret >= 0;
     return ret;
+}
+
+const char *ff_gpu_scale_host_reason(const SwsContext *options, const AVFrame *dst,
+                                     const AVFrame *src)
+{
+    const char *reason = ff_gpu_scale_reason_in_request(options, dst, src);
+    SwsGPURecipe recipe;
+    SwsContext *sws;
+
+    if (reason || ff_gpu_scale_exact_context(&sws, options) < 0)
+        return reason;
+    if (sws_gpu_recipe(sws, dst, src, 0, &recipe) >= 0)
+        reason = ff_gpu_scale_reason_in_recipe(&recipe);
+    sws_free_context(&sws);
+    return reason;
 }

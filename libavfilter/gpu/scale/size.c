@@ -10,7 +10,8 @@
 /* clang-format off */
 enum Variable {
     IW, IH, IN_W, IN_H, OW, OH, OUT_W, OUT_H, A, SAR, DAR, HSUB, VSUB, OHSUB, OVSUB, N, T,
-    FIRST_REFERENCE,
+    RW, RH, RDAR, REF_W, REF_H, REF_A, REF_SAR, REF_DAR, REF_HSUB, REF_VSUB,
+    REF_N, REF_T,
 };
 
 static const char *const names[] = {
@@ -30,8 +31,8 @@ static int check_variable(AVFilterContext *ctx, const ScaleSize *size, int axis,
 {
     const char *fault = NULL;
 
-    if (variable >= FIRST_REFERENCE)
-        fault = "scale_gpu has no reference input. Use scale for that";
+    if (variable >= RW && ctx->nb_inputs < 2)
+        fault = "the filter was made without a reference input";
     else if (variable == OW + axis || variable == OUT_W + axis)
         fault = "that is what it defines";
     else if ((variable == N || variable == T) && !size->every_frame)
@@ -84,6 +85,28 @@ void ff_gpu_size_uninit(ScaleSize *size)
     }
 }
 
+static double aspect_of_pixels(const AVFilterLink *link)
+{
+    return link->sample_aspect_ratio.num ? av_q2d(link->sample_aspect_ratio) : 1;
+}
+
+static void set_reference_variables(const AVFilterLink *link, const ScaleSize *size, double *v)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(link->format);
+
+    v[RW] = v[REF_W] = link->w;
+    v[RH] = v[REF_H] = link->h;
+
+    v[REF_A]    = v[RW] / v[RH];
+    v[REF_SAR]  = aspect_of_pixels(link);
+    v[REF_DAR]  = v[REF_A] * v[REF_SAR];
+    v[RDAR]     = v[REF_DAR];
+    v[REF_HSUB] = 1 << desc->log2_chroma_w;
+    v[REF_VSUB] = 1 << desc->log2_chroma_h;
+    v[REF_N]    = size->reference.number;
+    v[REF_T]    = size->reference.time;
+}
+
 static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, double *v)
 {
     const AVFilterLink *in         = ctx->inputs[0];
@@ -95,14 +118,16 @@ static void set_variables(const AVFilterContext *ctx, const ScaleSize *size, dou
     v[OW] = v[OH] = v[OUT_W] = v[OUT_H] = NAN;
 
     v[A]     = v[IW] / v[IH];
-    v[SAR]   = in->sample_aspect_ratio.num ? av_q2d(in->sample_aspect_ratio) : 1;
+    v[SAR]   = aspect_of_pixels(in);
     v[DAR]   = v[A] * v[SAR];
     v[HSUB]  = 1 << from->log2_chroma_w;
     v[VSUB]  = 1 << from->log2_chroma_h;
     v[OHSUB] = 1 << to->log2_chroma_w;
     v[OVSUB] = 1 << to->log2_chroma_h;
-    v[N]     = size->frame_number;
-    v[T]     = size->time;
+    v[N]     = size->main.number;
+    v[T]     = size->main.time;
+    if (ctx->nb_inputs > 1)
+        set_reference_variables(ctx->inputs[1], size, v);
 }
 
 int ff_gpu_size_evaluate(AVFilterContext *ctx, ScaleSize *size, GPULinkSize *link_size)
@@ -171,27 +196,58 @@ int ff_gpu_size_replace(AVFilterContext *ctx, ScaleSize *size, enum ScaleAxis ax
     return ret;
 }
 
-int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
-                       GPULinkSize *link_size)
+/** Make a link describe a frame. @return whether that has changed it */
+static int update_link(AVFilterLink *link, const AVFrame *frame)
 {
-    AVFilterLink *in  = ctx->inputs[0];
-    const int changed = frame->width != in->w || frame->height != in->h ||
-                        frame->format != in->format || frame->colorspace != in->colorspace ||
-                        frame->color_range != in->color_range ||
-                        frame->sample_aspect_ratio.num != in->sample_aspect_ratio.num ||
-                        frame->sample_aspect_ratio.den != in->sample_aspect_ratio.den;
+    const int changed = frame->width != link->w || frame->height != link->h ||
+                        frame->format != link->format || frame->colorspace != link->colorspace ||
+                        frame->color_range != link->color_range ||
+                        frame->sample_aspect_ratio.num != link->sample_aspect_ratio.num ||
+                        frame->sample_aspect_ratio.den != link->sample_aspect_ratio.den;
 
-    if (!changed && !size->varies[SCALE_WIDTH] && !size->varies[SCALE_HEIGHT])
-        return 0;
+    link->w                   = frame->width;
+    link->h                   = frame->height;
+    link->format              = frame->format;
+    link->colorspace          = frame->colorspace;
+    link->color_range         = frame->color_range;
+    link->sample_aspect_ratio = frame->sample_aspect_ratio;
+    return changed;
+}
+
+static ScalePosition position_of(AVFilterLink *link, const AVFrame *frame)
+{
+    ScalePosition position = { (double)ff_filter_link(link)->frame_count_out, NAN };
+
+    if (frame->pts != AV_NOPTS_VALUE)
+        position.time = (double)frame->pts * av_q2d(link->time_base);
+    return position;
+}
+
+/** As in the original, ref_n and ref_t cause no evaluation, and are set after this one. */
+static int follow_reference(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
+                            GPULinkSize *link_size)
+{
+    const int changed = update_link(ctx->inputs[1], frame);
+    const int ret     = changed ? ff_gpu_size_evaluate(ctx, size, link_size) : 0;
+
+    if (size->every_frame)
+        size->reference = position_of(ctx->inputs[1], frame);
+    return ret < 0 ? ret : changed;
+}
+
+int ff_gpu_size_follow(AVFilterContext *ctx, ScaleSize *size, const AVFrame *frame,
+                       const AVFrame *reference, GPULinkSize *link_size)
+{
+    const int varies = size->varies[SCALE_WIDTH] || size->varies[SCALE_HEIGHT];
+    int ret          = reference ? follow_reference(ctx, size, reference, link_size) : 0;
+
+    if (ret < 0)
+        return ret;
+    if (!update_link(ctx->inputs[0], frame) && !varies)
+        return ret;
     size->frozen[0] = size->frozen[1] = !size->every_frame;
 
-    size->frame_number = (double)ff_filter_link(in)->frame_count_out;
-    size->time = frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * av_q2d(in->time_base);
-    in->w      = frame->width;
-    in->h      = frame->height;
-    in->format = frame->format;
-    in->colorspace          = frame->colorspace;
-    in->color_range         = frame->color_range;
-    in->sample_aspect_ratio = frame->sample_aspect_ratio;
-    return ff_gpu_size_evaluate(ctx, size, link_size);
+    size->main = position_of(ctx->inputs[0], frame);
+    ret        = ff_gpu_size_evaluate(ctx, size, link_size);
+    return ret < 0 ? ret : 1;
 }

@@ -251,18 +251,13 @@ void ff_gpu_steps_check_weights(ScaleSteps *s, const SwsGPUAxis *down)
     }
 }
 
-static void check_steepness(ScaleSteps *s, const ResamplePart *p)
+int ff_gpu_steps_is_too_steep(const SwsGPUScaler *scaler, int src_height)
 {
-    const int64_t rows =
-        (int64_t)p->src.height * RESAMPLE_ROWS / FFMAX(p->dst.height, RESAMPLE_ROWS);
-    const int limit = MAX_TILE_WORK / (p->across.nb_quads + 6);
+    const int dst_height = FFMAX(scaler->down.size, RESAMPLE_ROWS);
+    const int64_t rows   = (int64_t)src_height * RESAMPLE_ROWS / dst_height;
+    const int most_quads = (3 + scaler->across.taps + 3) / 4;
 
-    if (s->error || rows <= limit)
-        return;
-    av_log(s->log, AV_LOG_ERROR,
-           "Scaling %d rows to %d is too steep: the limit is %d for every %d.\n", p->src.height,
-           p->dst.height, limit, RESAMPLE_ROWS);
-    fail(s, AVERROR(ERANGE));
+    return rows > MAX_TILE_WORK / (most_quads + 6);
 }
 
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
@@ -291,7 +286,6 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
     };
     params.across = add_axis(s, &scaler->across, src.plane.width);
     params.down   = add_axis(s, &scaler->down, src.plane.height);
-    check_steepness(s, &params);
     add_rounding(s, &params, rounding);
     add_part(s, dst, src, &params);
 }
@@ -390,6 +384,12 @@ static void declare_step(GPUPasses *passes, const Step *step, int table)
                             });
 }
 
+void ff_gpu_steps_discard(ScaleSteps *s)
+{
+    av_freep(&s->words);
+    av_freep(&s->steps);
+}
+
 int ff_gpu_steps_finish(ScaleSteps *s)
 {
     int unused;
@@ -401,8 +401,7 @@ int ff_gpu_steps_finish(ScaleSteps *s)
         for (int i = 0; i < s->nb_steps; i++)
             declare_step(s->passes, &s->steps[i], table);
     }
-    av_freep(&s->words);
-    av_freep(&s->steps);
+    ff_gpu_steps_discard(s);
     ff_gpu_passes_fail(s->passes, s->error);
     return ff_gpu_passes_ready(s->passes);
 }

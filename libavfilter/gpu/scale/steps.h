@@ -87,6 +87,9 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
  * use it, and some not. */
 void ff_gpu_steps_check_weights(ScaleSteps *s, const SwsGPUAxis *down);
 
+/** Tell whether one workgroup would have more to do than a device may allow. */
+int ff_gpu_steps_is_too_steep(const SwsGPUScaler *scaler, int src_height);
+
 /** A change of depth is a shift here, whatever the range. */
 void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const SwsGPUScaler *scaler,
                            Rounding rounding);
@@ -105,6 +108,9 @@ void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
 
 /** Declare the table and the passes, and free the steps. @return the first error */
 int ff_gpu_steps_finish(ScaleSteps *s);
+
+/** Free the steps, and declare nothing. */
+void ff_gpu_steps_discard(ScaleSteps *s);
 
 /** Ask for the kernels of which every conversion is made, so that none is built later. */
 void ff_gpu_steps_use_kernels(GPUPasses *passes);

@@ -1,0 +1,21 @@
+/* Deciding which conversions the device cannot do exactly, and leaves to libswscale on the host.
+ * Each reason completes the sentence "The device cannot do ...".
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef AVFILTER_GPU_SCALE_ROUTE_H
+#define AVFILTER_GPU_SCALE_ROUTE_H
+
+#include "libavfilter/gpu/compat.h"
+#include "libswscale/gpu_recipe.h"
+
+/** Tell whether the device reads and writes a format in every series of FFmpeg. */
+int ff_gpu_scale_supports(enum AVPixelFormat format);
+
+/** @return the reason that the options and the frames' properties give, or NULL */
+const char *ff_gpu_scale_reason_in_request(const SwsContext *sws, const AVFrame *dst,
+                                           const AVFrame *src);
+
+/** @return the reason that libswscale's way of doing the conversion gives, or NULL */
+const char *ff_gpu_scale_reason_in_recipe(const SwsGPURecipe *recipe);
+
+#endif /* AVFILTER_GPU_SCALE_ROUTE_H */
