@@ -41,4 +41,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(avgblur, "Blur with a box", .config_output = ff_gpu_config_like_input,
-         .configure = configure);
+         .configure = configure, .cost = 2.2f);

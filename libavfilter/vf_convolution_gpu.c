@@ -121,4 +121,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(convolution, "Apply a matrix", .priv_size = sizeof(ConvolutionGPU),
-         .config_output = ff_gpu_config_like_input, .configure = configure);
+         .config_output = ff_gpu_config_like_input, .configure = configure, .cost = 2.0f);

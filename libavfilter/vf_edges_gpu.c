@@ -23,15 +23,15 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes, int method)
     return 0;
 }
 
-#define EDGES_TWIN(stem, method)                                                                   \
+#define EDGES_TWIN(stem, method, original_cost)                                                    \
     static int configure_##stem(AVFilterContext *ctx, GPUPasses *passes)                           \
     {                                                                                              \
         return configure(ctx, passes, method);                                                     \
     }                                                                                              \
-    GPU_TWIN(stem, "Find edges", .configure = configure_##stem)
+    GPU_TWIN(stem, "Find edges", .configure = configure_##stem, .cost = (original_cost))
 
-EDGES_TWIN(sobel, EDGES_SOBEL);
-EDGES_TWIN(prewitt, EDGES_PREWITT);
-EDGES_TWIN(roberts, EDGES_ROBERTS);
-EDGES_TWIN(scharr, EDGES_SCHARR);
-EDGES_TWIN(kirsch, EDGES_KIRSCH);
+EDGES_TWIN(sobel, EDGES_SOBEL, 6.9f);
+EDGES_TWIN(prewitt, EDGES_PREWITT, 5.5f);
+EDGES_TWIN(roberts, EDGES_ROBERTS, 4.8f);
+EDGES_TWIN(scharr, EDGES_SCHARR, 6.0f);
+EDGES_TWIN(kirsch, EDGES_KIRSCH, 16.7f);

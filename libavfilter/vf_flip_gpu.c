@@ -12,7 +12,8 @@ static int configure_hflip(AVFilterContext *ctx, GPUPasses *passes)
     return 0;
 }
 
-GPU_TWIN(hflip, "Mirror", .config_output = ff_gpu_config_like_input, .configure = configure_hflip);
+GPU_TWIN(hflip, "Mirror", .config_output = ff_gpu_config_like_input, .configure = configure_hflip,
+         .cost = 0.3f);
 
 /** The original only turns the strides round, so each frame keeps its size. */
 static int submit_vflip(AVFilterContext *ctx, AVFrame *const *in)

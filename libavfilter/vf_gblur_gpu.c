@@ -95,4 +95,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(gblur, "Blur with a Gaussian", .config_output = config_output, .supports = supports,
-         .configure = configure);
+         .configure = configure, .cost = 3.2f);

@@ -144,4 +144,4 @@ int ff_gpu_idet_sums(AVFilterContext *ctx, AVFrame *previous, AVFrame *current, 
 
 GPU_TWIN(idet, "Detect interlacing", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT,
          .priv_size = sizeof(IdetGPU), .past = 2, .configure = configure, .submit = submit,
-         .finish = finish, .flush = ff_gpu_original_request_frame);
+         .finish = finish, .flush = ff_gpu_original_request_frame, .cost = 0.35f);

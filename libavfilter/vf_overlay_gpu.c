@@ -171,4 +171,4 @@ static void uninit(AVFilterContext *ctx)
 GPU_TWIN(overlay, "Lay one picture over another", .flags = GPU_ANY_SIZE,
          .priv_size = sizeof(OverlayGPU), .options = newer_options,
          .adjust_options = adjust_options, .configure = configure, .submit = submit,
-         .uninit = uninit);
+         .uninit = uninit, .cost = 0.6f);

@@ -204,4 +204,5 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
 }
 
 GPU_TWIN(pad, "Add borders", .flags = GPU_ANY_SIZE, .priv_size = sizeof(PadGPU),
-         .config_output = config_output, .configure = ff_gpu_place_configure, .submit = submit);
+         .config_output = config_output, .configure = ff_gpu_place_configure, .submit = submit,
+         .cost = 0.1f);

@@ -314,4 +314,4 @@ GPU_TWIN(scale, "Resize and convert", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT | G
          .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options,
          .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = QUERY_FORMATS,
          .config_output = config_output, .host_reason = host_reason, .configure = configure,
-         .submit = submit, .command = command, .uninit = uninit);
+         .submit = submit, .command = command, .uninit = uninit, .cost = 0.8f, .input_cost = 0.7f);

@@ -45,4 +45,4 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
 }
 
 GPU_TWIN(transpose, "Turn", .flags = GPU_ANY_SIZE, .priv_size = sizeof(TransposeGPU),
-         .configure = configure, .submit = submit);
+         .configure = configure, .submit = submit, .cost = 0.7f);

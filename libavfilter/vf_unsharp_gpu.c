@@ -47,4 +47,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
     return 0;
 }
 
-GPU_TWIN(unsharp, "Sharpen or blur", .configure = configure);
+GPU_TWIN(unsharp, "Sharpen or blur", .configure = configure, .cost = 6.1f);

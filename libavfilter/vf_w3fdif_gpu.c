@@ -131,4 +131,5 @@ static int submit(AVFilterContext *ctx, AVFrame *const *window)
 }
 
 GPU_TWIN(w3fdif, "Deinterlace", .flags = GPU_ANY_SIZE, .priv_size = sizeof(W3fdifGPU), .past = 1,
-         .future = 1, .config_output = config_output, .configure = configure, .submit = submit);
+         .future = 1, .config_output = config_output, .configure = configure, .submit = submit,
+         .cost = 0.9f);

@@ -118,7 +118,7 @@ static void uninit(AVFilterContext *ctx)
 }
 
 GPU_TWIN(yadif, "Deinterlace", .flags = GPU_KEEPS_ACTIVATION, .priv_size = sizeof(YadifGPU),
-         .configure = configure_yadif, .uninit = uninit);
+         .configure = configure_yadif, .uninit = uninit, .cost = 1.6f);
 
 GPU_TWIN(bwdif, "Deinterlace", .flags = GPU_KEEPS_ACTIVATION, .priv_size = sizeof(YadifGPU),
-         .configure = configure_bwdif, .uninit = uninit);
+         .configure = configure_bwdif, .uninit = uninit, .cost = 1.1f);
