@@ -25,6 +25,7 @@ typedef struct Faults {
     /* The devices' circumstances. */
     atomic_llong room[2];   ///< by enum AVGPUMemory, in bytes; 0 for no limit
     atomic_int broken_twin; ///< whether a discrete device that cannot be opened is listed too
+    atomic_int posed_kind;  ///< the kind that all usable devices claim, or 0 for their own
 
     /* What has been made and not freed. */
     atomic_llong bytes[2];

@@ -176,6 +176,9 @@ static int probe(GPUDevice *dev)
 {
     const int ret = wrapper_of(dev)->real->probe(dev);
 
+    for (int i = 0; faults.posed_kind && i < dev->nb_found; i++)
+        if (dev->found[i].kind != GPU_UNUSABLE)
+            dev->found[i].kind = faults.posed_kind;
     if (ret >= 0 && faults.broken_twin)
         dev->found[dev->nb_found++] = (GPUDeviceInfo){ "broken", GPU_DISCRETE };
     for (int i = 0; faults.broken_twin && i < dev->nb_found - 1; i++)
