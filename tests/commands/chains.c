@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "libavutil/macros.h"
+#include "libavutil/pixdesc.h"
+#include "libswscale/swscale.h"
 #include "chains.h"
 #include "filters.h"
 #include "result.h"
@@ -15,15 +17,14 @@
 enum {
     HAS_TIMELINE     = 1 << 0,
     NEEDS_EVEN_SIZE  = 1 << 1,
-    NEEDS_YUV        = 1 << 2,
+    CONVERTS         = 1 << 2, ///< to any format
     MAY_BE_IN_PLACE  = 1 << 3,
     NEEDS_ONE_STRIDE = 1 << 4,
     KEEPS_BUFFER     = 1 << 5, ///< the original sends its input's buffer on
     OVERWRITES_INPUT = 1 << 6, ///< the original does
 };
 
-/* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. The format
- * after scale_gpu keeps it from converting to RGB for a later filter. */
+/* Sizes stay multiples of 8, and at least 24, so that another filter may halve them. */
 /* clang-format off */
 static const struct {
     const char *name, *options;
@@ -48,9 +49,9 @@ static const struct {
     { "roberts_gpu", "{15|1}", HAS_TIMELINE },
     { "scharr_gpu", "1:{1|2}:3", HAS_TIMELINE },
     { "kirsch_gpu", "1:0.1", HAS_TIMELINE },
-    { "scale_gpu", "{24|40|56|iw}:{24|32|40|ih}:" FLAGS ",format=yuv420p", NEEDS_YUV | NEEDS_EVEN_SIZE },
-    { "scale_gpu", "{32|64}:{24|48}:" FLAGS "{||:out_range=pc|:interl=-1},"
-                   "format={yuv420p|yuv422p|yuv444p|yuv420p10|nv12}", NEEDS_YUV | NEEDS_EVEN_SIZE },
+    { "scale_gpu", "{24|40|56|iw}:{24|32|40|ih}:" FLAGS, NEEDS_EVEN_SIZE },
+    { "scale_gpu", "{32|64}:{24|48}:" FLAGS "{||:out_range=pc|:interl=-1|:out_color_matrix=bt709}",
+      CONVERTS | NEEDS_EVEN_SIZE },
 };
 
 /* Filters that real commands often have among twins. */
@@ -99,6 +100,17 @@ static int is_usable(const Command *c, unsigned index)
     return filters_have(twins[index].name);
 }
 
+/** Draw one of the formats that libswscale both reads and writes. */
+static const char *any_format(Command *c)
+{
+    enum AVPixelFormat format;
+
+    do
+        format = command_below(c, AV_PIX_FMT_NB);
+    while (!sws_isSupportedInput(format) || !sws_isSupportedOutput(format));
+    return av_get_pix_fmt_name(format);
+}
+
 void chain_unify_strides(Command *c)
 {
     if (c->mixes_strides)
@@ -113,8 +125,9 @@ void chain_add_twin(Command *c)
         index = command_below(c, FF_ARRAY_ELEMS(twins));
     while (!is_usable(c, index));
 
-    if (c->maybe_not_yuv && (twins[index].traits & NEEDS_YUV))
-        command_add(c, "format=yuv420p,");
+    /* FFmpeg inserts a conversion to this format, and another if the twin lacks it. */
+    if (!c->odd_size && command_one_in(c, 8))
+        command_add(c, "format=%s,", any_format(c));
     /* Whether pad keeps a pan-scan rectangle depends on whether it can work in place. */
     if (c->has_pan_scan && (twins[index].traits & MAY_BE_IN_PLACE))
         command_add(c, "sidedata=delete:type=PANSCAN,");
@@ -125,13 +138,15 @@ void chain_add_twin(Command *c)
         command_add(c, ":" TIMELINE);
         c->mixes_strides = 1;
     }
+    if (twins[index].traits & CONVERTS)
+        command_add(c, ",format=%s", any_format(c));
 }
 
 static void add_companion(Command *c)
 {
     const char *added = c->text + strlen(c->text);
 
-    if (!c->has_join && command_one_in(c, 30))
+    if (command_one_in(c, 30))
         command_add(c, "format=yuv420p,setparams=colorspace=bt709");
     else if (!c->is_rebuilt && command_one_in(c, 12)) /* A rebuild discards their backlog. */
         command_add(c, "{fps=60|loop=2:1:0|loop=2:4:0|loop=2:4:3}");

@@ -69,15 +69,18 @@ void command_add(Command *c, const char *format, ...)
 
 void command_spell(const Command *c, Form form, char text[COMMAND_SIZE])
 {
-    const char *rest = c->text;
+    const int names_originals = form == FORM_CPU || c->is_switched;
+    const char *rest          = c->text;
 
     text[0] = 0;
+    if (form == FORM_TWINS && c->is_switched)
+        av_strlcpy(text, "-gpu_filters all ", COMMAND_SIZE);
     while (*rest) {
-        if (form == FORM_CPU && av_strstart(rest, "_gpu", &rest))
+        if (names_originals && av_strstart(rest, "_gpu", &rest))
             continue;
         if (*rest != IMPLIED_FLAGS[0])
             append(text, rest, 1);
-        else if (form == FORM_CPU)
+        else if (names_originals)
             append(text, EXACT_FLAGS, strlen(EXACT_FLAGS));
         rest++;
     }

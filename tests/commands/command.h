@@ -15,7 +15,7 @@
 
 typedef enum Form {
     FORM_CPU,
-    FORM_TWINS
+    FORM_TWINS ///< with their names, or by the switch
 } Form;
 
 /** The arguments of one run of ffmpeg, while they are being chosen. */
@@ -23,19 +23,18 @@ typedef struct Command {
     AVLFG random;
     char text[COMMAND_SIZE]; ///< with twins; a space outside single quotes ends an argument
     const char *async_depth; ///< the value of AVGPU_ASYNC_DEPTH
+    int is_switched;         ///< the twins come by -gpu_filters all, and not by their names
     int nb_inputs, nb_outputs;
     int has_probe;
     int stops_early; ///< an output may end before its graph does
 
     /* What the next filters have to allow for. */
-    int maybe_not_yuv;
     int odd_size;
     int has_pan_scan;
     int is_rebuilt;
     int redraws;       ///< a filter draws again on frames that it has sent
     int has_gaps;      ///< a filter leaves part of its frames unpainted
     int mixes_strides; ///< some frames may pass a filter in the buffer that they came in
-    int has_join;
 } Command;
 
 void command_init(Command *c, unsigned seed);

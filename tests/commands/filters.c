@@ -21,8 +21,6 @@
 #define ONLY_8_BITS YUV
 /* These filters write into their first input even if it is shared. */
 #define OWN_FRAME "split[shared][second];[shared]copy[first];[first][second]"
-/* The geometry twins lack palette formats. */
-#define NO_PALETTE ",format=bgra"
 
 /* clang-format off */
 static const struct {
@@ -91,7 +89,7 @@ static const Neighbour usages[] = {
     { "noise",          "noise=alls=20:allf=t", 1, 1 },
     { "owdenoise",      "trim=end_frame=18,owdenoise", 1, 1 },
     { "pad",            "pad=iw+8:ih+8:4:4", 1, 1 },
-    { "paletteuse",     "split[picture][colours];[colours]palettegen=16[palette];[picture][palette]paletteuse" NO_PALETTE, 1, 1 },
+    { "paletteuse",     "split[picture][colours];[colours]palettegen=16[palette];[picture][palette]paletteuse", 1, 1 },
     { "perms",          "perms={ro|rw|toggle}", 1, 1 },
     { "pixscope",       "trim=end_frame=3,pad=640:480,pixscope,crop=48:32:300:220", 1, 1 },
     { "premultiply",    "premultiply", 2, 1 },

@@ -21,6 +21,8 @@ static const char *const recipes[] = {
     PLAIN RAW "-pix_fmt nv12 nv12.nut",
     PLAIN RAW "-pix_fmt gray gray.nut",
     PLAIN RAW "-pix_fmt bgra bgra.nut",
+    PLAIN "-c:v png -pix_fmt rgb48be deep.mov",
+    PLAIN "-c:v png -vf split[a][b];[a]palettegen[p];[b][p]paletteuse palette.mov",
     PLAIN RAW "-vf scale=35:27 odd.nut",
     PATTERN("s=24x24:d=0.8:alpha=150,format=yuva420p") RAW "-pix_fmt yuva420p alpha.nut",
     PLAIN TONE "-vf setpts=N+floor(N/5)*3+7 -fps_mode passthrough -c:v ffv1 -c:a flac gaps.mkv",
@@ -51,20 +53,22 @@ static const struct {
     { "-i ../plain.nut", INPUT_AUDIO },
     { "-i ../long.nut", INPUT_AUDIO },
     { "-i ../gaps.mkv", INPUT_AUDIO },
-    { "-i ../woven.ts", INPUT_AUDIO | INPUT_MATRIX | INPUT_PAN_SCAN },
-    { "-i ../deep.mkv", INPUT_MATRIX },
+    { "-i ../woven.ts", INPUT_AUDIO | INPUT_PAN_SCAN },
+    { "-i ../deep.mkv", 0 },
     { "-i ../one.nut", INPUT_SHORT },
     { "-i ../three.nut", INPUT_SHORT },
     { "-i ../nv12.nut", 0 },
-    { "-i ../gray.nut", INPUT_NOT_YUV },
-    { "-i ../bgra.nut", INPUT_NOT_YUV | INPUT_MATRIX },
+    { "-i ../gray.nut", 0 },
+    { "-i ../bgra.nut", 0 },
+    { "-i ../deep.mov", 0 },
+    { "-i ../palette.mov", 0 },
     { "-i ../odd.nut", INPUT_ODD_SIZE | INPUT_OTHER_SIZE },
     { "-i ../alpha.nut", INPUT_OTHER_SIZE },
     { "{|-noautorotate} -i ../turned.mov", INPUT_OTHER_SIZE },
     { "-export_side_data +mvs+venc_params -i ../upright.mov", 0 },
     { "-f lavfi -i testsrc2=s=48x32:d=0.8", INPUT_NO_SEEK },
     { "-i ../noisy.mov", INPUT_DAMAGED },
-    { "-i ../holes.ts", INPUT_DAMAGED | INPUT_AUDIO | INPUT_MATRIX | INPUT_PAN_SCAN },
+    { "-i ../holes.ts", INPUT_DAMAGED | INPUT_AUDIO | INPUT_PAN_SCAN },
     { "-i ../cut.nut", INPUT_DAMAGED | INPUT_AUDIO },
     { "-i concat:../first.m2v|../larger.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK | INPUT_PAN_SCAN },
     { "-i concat:../larger.m2v|../deeper.m2v|../first.m2v", INPUT_CHANGING | INPUT_NO_SEEK | INPUT_PAN_SCAN },
@@ -112,8 +116,6 @@ void inputs_add(Command *c, unsigned wanted, unsigned unwanted)
     } while ((properties & wanted) != wanted || (properties & unwanted));
 
     command_add(c, " -threads 1 %s", inputs[index].arguments);
-    if (properties & INPUT_NOT_YUV)
-        c->maybe_not_yuv = 1;
     if (properties & INPUT_ODD_SIZE)
         c->odd_size = 1;
     if (properties & INPUT_PAN_SCAN)

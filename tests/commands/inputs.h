@@ -8,15 +8,13 @@
 /** What a command may ask of an input, or has to allow for. */
 enum {
     INPUT_AUDIO      = 1 << 0,
-    INPUT_MATRIX     = 1 << 1, ///< is labelled with a matrix, which a join would convert
-    INPUT_NOT_YUV    = 1 << 2,
-    INPUT_ODD_SIZE   = 1 << 3,
-    INPUT_SHORT      = 1 << 4,
-    INPUT_DAMAGED    = 1 << 5,
-    INPUT_CHANGING   = 1 << 6, ///< changes its size or format
-    INPUT_NO_SEEK    = 1 << 7,
-    INPUT_OTHER_SIZE = 1 << 8, ///< is not 48x32
-    INPUT_PAN_SCAN   = 1 << 9, ///< has the side data that MPEG-2 always gives
+    INPUT_ODD_SIZE   = 1 << 1,
+    INPUT_SHORT      = 1 << 2,
+    INPUT_DAMAGED    = 1 << 3,
+    INPUT_CHANGING   = 1 << 4, ///< changes its size or format
+    INPUT_NO_SEEK    = 1 << 5,
+    INPUT_OTHER_SIZE = 1 << 6, ///< is not 48x32
+    INPUT_PAN_SCAN   = 1 << 7, ///< has the side data that MPEG-2 always gives
 };
 
 /** Write all input files into the current folder. Commands run in a folder below it. */

@@ -31,6 +31,7 @@ typedef struct Settings {
 /** Each counts commands. */
 typedef struct Tally {
     unsigned run;
+    unsigned switched;     ///< came to their twins by the switch
     unsigned succeeded;    ///< in the CPU form
     unsigned used_devices; ///< every device ran a kernel
     unsigned no_reference; ///< the CPU form crashed, or disagreed with itself
@@ -112,6 +113,7 @@ static void test_seed(const Settings *s, unsigned seed, Tally *tally)
     shapes_make_command(&c, seed);
     result_get(&want, s->ffmpeg, &c, NULL);
     tally->run++;
+    tally->switched += c.is_switched;
     tally->succeeded += want.status == 0;
     if (s->verbose) {
         printf("# seed %u has status %d on the CPU\n", seed, want.status);
@@ -158,6 +160,7 @@ static Tally run_jobs(const Settings *s)
     close(ends[1]);
     while (read(ends[0], &part, sizeof(part)) == sizeof(part)) {
         total.run += part.run;
+        total.switched += part.switched;
         total.succeeded += part.succeeded;
         total.used_devices += part.used_devices;
         total.no_reference += part.no_reference;
@@ -180,9 +183,9 @@ static int judge(const Settings *s, const Tally *t)
 {
     int passed = 1;
 
-    printf("%u commands, %u mismatched, %u without a reference; %u succeeded, %u used the device; "
-           "ffmpeg has %d filters to put twins around\n",
-           t->run, t->mismatched, t->no_reference, t->succeeded, t->used_devices,
+    printf("%u commands, %u by the switch, %u mismatched, %u without a reference; %u succeeded, "
+           "%u used the device; ffmpeg has %d filters to put twins around\n",
+           t->run, t->switched, t->mismatched, t->no_reference, t->succeeded, t->used_devices,
            filters_count_neighbours());
     passed &= require(t->run == s->count, "a job did not finish");
     passed &= require(t->mismatched == 0, "twins changed a result");
@@ -261,6 +264,7 @@ int main(int argc, char **argv)
     /* Each seed's report is written in one piece, so that those of several jobs do not mix. */
     setvbuf(stdout, output_buffer, _IOFBF, sizeof(output_buffer));
     parse_arguments(&settings, argc, argv);
+    CHECK(unsetenv("AVGPU_FILTERS") == 0);
     snprintf(name, sizeof(name), "commands-%ld", (long)getpid());
     CHECK(mkdir(name, 0777) == 0);
     CHECK(realpath(name, folder));

@@ -18,8 +18,8 @@
     "-filter_complex_threads 1"
 #define GRAPH " -filter_complex sws_flags=bicubic" EXACT_FLAGS ";"
 
-/* A rebuild races with a graph's other inputs, and a join would convert between matrices. */
-#define UNFIT_FOR_JOINS (INPUT_CHANGING | INPUT_MATRIX | INPUT_ODD_SIZE)
+/* A rebuild races with a graph's other inputs. */
+#define UNFIT_FOR_JOINS (INPUT_CHANGING | INPUT_ODD_SIZE)
 
 static void add_input(Command *c, unsigned wanted, unsigned unwanted)
 {
@@ -50,8 +50,8 @@ static void add_output(Command *c)
         command_add(
             c, " {-fps_mode cfr|-fps_mode vfr|-fps_mode passthrough|-fps_mode cfr -r 40|-r 12}");
     if (command_one_in(c, 8))
-        command_add(c,
-                    " {-pix_fmt yuv444p|-s 40x24|-c:v ffv1|-c:v mpeg4 -bf 2 -enc_time_base 1/600}");
+        command_add(c, " {-pix_fmt yuv444p|-pix_fmt rgb24|-s 40x24|-c:v ffv1|-c:v mpeg4 -bf 2 "
+                       "-enc_time_base 1/600}");
     add_output_file(c);
 }
 
@@ -122,7 +122,6 @@ static void split_to_outputs(Command *c)
     const int count = 2 + command_one_in(c, 3);
 
     add_input(c, 0, 0);
-    c->has_join = 1; /* The branches share their colour labels. */
     command_add(c, GRAPH "[0:v]");
     if (command_one_in(c, 2)) {
         chain_add(c);
@@ -205,7 +204,6 @@ static void add_join(Command *c, const char *first, const char *second)
 
 static void split_and_join(Command *c)
 {
-    c->has_join = 1;
     add_input(c, 0, UNFIT_FOR_JOINS);
     command_add(c, GRAPH "[0:v]");
     if (command_one_in(c, 3)) {
@@ -220,7 +218,6 @@ static void split_and_join(Command *c)
 
 static void join_of_inputs(Command *c)
 {
-    c->has_join = 1;
     add_input(c, 0, UNFIT_FOR_JOINS);
     add_input(c, 0, UNFIT_FOR_JOINS);
     command_add(c, GRAPH);
@@ -232,7 +229,6 @@ static void join_of_inputs(Command *c)
 /* Only one graph feeds another: ffmpeg itself can hang if two feed the same one. */
 static void join_feeding_graph(Command *c)
 {
-    c->has_join = 1;
     for (int i = 0; i < 2; i++)
         inputs_add(c, 0, UNFIT_FOR_JOINS | INPUT_SHORT);
     command_add(c, GRAPH);
@@ -298,7 +294,6 @@ static void commanded(Command *c)
 /** Twins before and after one of ffmpeg's filters. */
 static void around(Command *c, const Neighbour *neighbour)
 {
-    c->has_join  = 1;
     c->has_probe = !strcmp(neighbour->name, "showinfo");
     if (neighbour->nb_inputs > 0)
         inputs_add(c, 0, INPUT_CHANGING | INPUT_OTHER_SIZE | INPUT_DAMAGED | INPUT_SHORT);
@@ -322,9 +317,8 @@ static void around(Command *c, const Neighbour *neighbour)
     if (!strcmp(neighbour->name, "idet"))
         chain_unify_strides(c);
     command_add(c, "%s", neighbour->usage);
-    c->maybe_not_yuv = 1;
-    c->has_gaps      = !strcmp(neighbour->name, "xstack");
-    c->redraws       = av_match_name(neighbour->name, "thistogram,drawgraph,adrawgraph,detelecine");
+    c->has_gaps = !strcmp(neighbour->name, "xstack");
+    c->redraws  = av_match_name(neighbour->name, "thistogram,drawgraph,adrawgraph,detelecine");
     for (int i = 0; i < neighbour->nb_outputs; i++)
         command_add(c, "[o%d]", i);
     for (int i = 0; i < neighbour->nb_outputs; i++) {
@@ -355,6 +349,7 @@ void shapes_make_command(Command *c, unsigned seed)
     command_init(c, seed);
     if (command_one_in(c, 6))
         c->async_depth = depths[command_below(c, FF_ARRAY_ELEMS(depths))];
+    c->is_switched = command_one_in(c, 3);
     command_add(c, COMMON_OPTIONS);
 
     /* Two seeds of three go through the filters in turn, so that 500 in a row meet them all. */
