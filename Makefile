@@ -19,11 +19,12 @@ COMPILE  = MAKE='$(MAKE)' ffbuild/compile $(BUILD) $(PARALLEL)
 FATE     = MAKE='$(MAKE)' tests/run $(BUILD) $(PARALLEL)
 
 PROGRAMS = ffmpeg ffprobe avgpu
+BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
 
 # Until a shared build is installed, its programs have to be told where its libraries are.
 ifneq ($(shell grep -s '^CONFIG_SHARED=yes' $(TREE)/ffbuild/config.mak),)
 LIBRARIES := $(shell cd $(TREE) && printf '%s\n' "$$PWD"/lib*/ | paste -s -d : -)
-fate fate-% bench: export LD_LIBRARY_PATH := $(LIBRARIES)$(LD_LIBRARY_PATH:%=:%)
+fate fate-% upstream-fate bench: export LD_LIBRARY_PATH := $(LIBRARIES)$(LD_LIBRARY_PATH:%=:%)
 endif
 
 all: prepare
@@ -47,6 +48,11 @@ fate: test-programs
 
 fate-list: prepare
 	@$(MAKE) -s -C $(TREE) fate-gpu-list
+
+upstream-fate: all
+	+@status=0; for device in $(or $(DEVICES),$(BACKENDS)); do \
+	    MAKE='$(MAKE)' JOBS=$(JOBS) tests/upstream/run $(BUILD) $$device $(SAMPLE) $(SEED) || status=1; \
+	done; exit $$status
 
 fate-%: test-programs
 	+@$(FATE) $@
@@ -87,6 +93,7 @@ help:
 	@echo 'make check        make lint and make fate'
 	@echo 'make fate         run the tests; GEN=1 rewrites references from the CPU filters'
 	@echo 'make fate-list    name the tests, each of which is a target'
+	@echo "make upstream-fate run FFmpeg's own tests with the switch on; SAMPLE=N draws N of them"
 	@echo 'make lint         run the linters; make format lays the C sources out; both take FILES=LIST'
 	@echo 'make bench        time the filters; make bench-pack packs that for another machine'
 	@echo 'make install      install under --prefix, and DESTDIR if given; make uninstall undoes it'
@@ -94,5 +101,5 @@ help:
 	@echo 'make clean        remove what was compiled; make distclean removes BUILD'
 	@echo 'BUILD=DIR chooses the build folder, and JOBS=N the number of parallel jobs.'
 
-.PHONY: all prepare demo test-programs check fate fate-list lint bench bench-pack format \
-        install uninstall dist clean distclean help
+.PHONY: all prepare demo test-programs check fate fate-list upstream-fate lint bench bench-pack \
+        format install uninstall dist clean distclean help

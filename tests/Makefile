@@ -51,4 +51,13 @@ fate-gpu: $(FATE_GPU)
 fate-gpu-list:
 	@printf '%s\n' $(sort $(FATE_GPU))
 
-.PHONY: fate-gpu fate-gpu-list gpu-test-programs
+# For tests/upstream/run: FFmpeg's own tests, and those of them that run ffmpeg or ffprobe.
+GPU_UPSTREAM_TESTS = $(sort $(filter-out $(FATE_GPU) $(FATE_HW-yes) $(FATE_EXTERN),$(FATE)))
+
+gpu-upstream-list:
+	@printf '%s\n' $(GPU_UPSTREAM_TESTS)
+
+gpu-upstream-program-list:
+	@printf '%s\n' $(filter $(FATE_FFMPEG) $(FATE_FFPROBE) $(FATE_FFMPEG_FFPROBE),$(GPU_UPSTREAM_TESTS))
+
+.PHONY: fate-gpu fate-gpu-list gpu-test-programs gpu-upstream-list gpu-upstream-program-list
