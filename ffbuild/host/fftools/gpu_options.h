@@ -20,5 +20,8 @@ static int gpu_prepare_graph(const FilterGraph *fg, AVFilterGraph *graph, AVBuff
             avfilter_graph_gpu_prefer_software(graph);
 
     /* Substitutes look for the device on any filter, and a sink has no use for it itself. */
-    return av_buffer_replace(&fg->outputs[0]->filter->hw_device_ctx, hw_device);
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (!graph->filters[i]->nb_outputs)
+            return av_buffer_replace(&graph->filters[i]->hw_device_ctx, hw_device);
+    return 0;
 }
