@@ -52,12 +52,13 @@ fate-gpu-list:
 	@printf '%s\n' $(sort $(FATE_GPU))
 
 # For tests/upstream/run: FFmpeg's own tests, and those of them that run ffmpeg or ffprobe.
+# FFmpeg reads its lists only for a target whose name begins with fate.
 GPU_UPSTREAM_TESTS = $(sort $(filter-out $(FATE_GPU) $(FATE_HW-yes) $(FATE_EXTERN),$(FATE)))
 
-gpu-upstream-list:
+fate-upstream-list:
 	@printf '%s\n' $(GPU_UPSTREAM_TESTS)
 
-gpu-upstream-program-list:
+fate-upstream-program-list:
 	@printf '%s\n' $(filter $(FATE_FFMPEG) $(FATE_FFPROBE) $(FATE_FFMPEG_FFPROBE),$(GPU_UPSTREAM_TESTS))
 
-.PHONY: fate-gpu fate-gpu-list gpu-test-programs gpu-upstream-list gpu-upstream-program-list
+.PHONY: fate-gpu fate-gpu-list gpu-test-programs fate-upstream-list fate-upstream-program-list
