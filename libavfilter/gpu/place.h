@@ -13,12 +13,15 @@ typedef struct GPUPlacement {
     int flags;         ///< PLACE_*
     int cut_x, cut_y;  ///< columns and rows at the input's end that give way to the background
     int background[4]; ///< as in PlaceParams
+    /** Whether a mirror moves pairs of columns or rows, which keeps the order of a Bayer pattern.
+     * The number of such rows must be even. An odd last column gives way to the background. */
+    int mirrors_pairs;
     /** Whether the original sends its input frame on. A new frame of another size loses pan-scan.
      */
     int is_in_place;
 } GPUPlacement;
 
-/** Declare the pass that places an input of a shape. */
+/** Declare the passes that place an input of a shape, and carry its palette over. */
 void ff_gpu_add_placement(GPUPasses *passes, GPUShape in, const GPUPlacement *placement);
 
 /** Send the placed form of a frame, for a twin whose placement may change from frame to frame. */

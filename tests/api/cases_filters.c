@@ -103,8 +103,11 @@ static void add_pad(Case *c)
             : case_word(c, "null null hflip_gpu hflip_gpu,null setsar=4/3 hflip_gpu,setpts=PTS"));
     case_add(c, "pad_gpu=%s:", case_word(c, "0 iw+3 iw+40 iw*1.5+4 oh*a+8 in_w+5*hsub 380"));
     case_add(c, "%s", case_word(c, "0 ih+3 ih+20 ih*1.7+4 ih+4*vsub 380"));
-    /* It also depends on whether the borders happen to fit into the slack of that filter's buffer.
-     */
+    /* The height times the aspect of a very flat picture could be past the limits of a device. */
+    if (strstr(c->twin, "oh*a"))
+        c->height = FFMAX(c->height, FFALIGN(c->width / 4, 4));
+    /* The odd last row also depends on whether the borders happen to fit into the slack of the
+     * buffer that comes in. */
     if (strstr(c->twin, "setpts") && !strstr(c->twin, "380"))
         c->height = FFALIGN(c->height, 4);
     if (!case_one_in(c, 4)) {
@@ -125,17 +128,39 @@ static void add_pad(Case *c)
     }
 }
 
+/** hflip and transpose have no code for pixels of more than 8 bytes. */
+static int original_can_move(const char *twin, enum AVPixelFormat format)
+{
+    if (strcmp(twin, "hflip_gpu") != 0 && strcmp(twin, "transpose_gpu") != 0)
+        return 1;
+    return av_pix_fmt_desc_get(format)->comp[0].step <= 8;
+}
+
+/** Palettes, Bayer patterns and packed bits are few among the formats, and have code of their own.
+ */
+static enum AVPixelFormat geometry_format(Case *c, const char *twin)
+{
+    enum AVPixelFormat format =
+        av_get_pix_fmt(case_word(c, "pal8 pal8 bayer_rggb8 bayer_gbrg16be monob rgb4"));
+
+    if (case_one_in(c, 5) && ff_pixfmt_is_in(format, formats_of(twin)))
+        return format;
+    do
+        format = case_format(c, twin);
+    while (!original_can_move(twin, format));
+    return format;
+}
+
 void case_geometry(Case *c)
 {
     const char *twin =
         case_word(c, "crop_gpu crop_gpu pad_gpu pad_gpu hflip_gpu vflip_gpu transpose_gpu");
 
-    /* The originals have no code for pixels of more than 8 bytes. And the descriptor of uyyvyy411
-     * places luma beyond the end of a row. */
-    do
-        c->format = case_format(c, twin);
-    while (av_pix_fmt_desc_get(c->format)->comp[0].step > 8 || c->format == AV_PIX_FMT_UYYVYY411);
+    c->format    = geometry_format(c, twin);
     c->nb_inputs = FFMIN(c->nb_inputs, 4);
+    /* vflip leaks the frame when it refuses an odd height. */
+    if (!strcmp(twin, "vflip_gpu") && av_pix_fmt_desc_get(c->format)->flags & AV_PIX_FMT_FLAG_BAYER)
+        c->height = FFALIGN(c->height, 2);
     if (!strcmp(twin, "crop_gpu")) {
         add_crop(c);
     } else if (!strcmp(twin, "pad_gpu")) {

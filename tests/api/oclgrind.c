@@ -44,6 +44,8 @@ static const Trial trials[] = {
     { "gblur_gpu=2:2:5", "gray yuv420p16 grayf32", "128x4 131x5 3x131 1x1" },
 
     { "hflip_gpu", "yuv420p rgb24", "128x2 43x17 1x1" },
+    { "hflip_gpu,vflip_gpu", "pal8 bayer_rggb16le", "64x2 33x6 1x2" },
+    { "vflip_gpu", "monob rgb4", "512x2 13x3" },
     { "transpose_gpu=clock_flip", "gray yuv420p16", "64x33 3x129" },
     { "crop_gpu=iw-2:ih-2:2:2,vflip_gpu", "nv12", "128x6 131x5" },
     { "pad_gpu=128:ih+6:ow-iw:6", "yuva420p", "64x12 2x2" },
