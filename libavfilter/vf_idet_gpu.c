@@ -15,6 +15,7 @@ enum {
 typedef struct IdetGPU {
     GPULinkSize link_size;   ///< of the input when the last frame came
     int nb_alike;            ///< frames of one shape in a row, up to three
+    int judges_all;          ///< whether the original looks at every frame from now on
     const AVBufferRef *sums; ///< for the frame that the original is being given, or NULL
 } IdetGPU;
 
@@ -76,8 +77,11 @@ static int submit(AVFilterContext *ctx, AVFrame *const *window)
     s->nb_alike  = FFMIN(s->nb_alike + 1, 3);
     s->link_size = ff_gpu_link_size(ctx->inputs[0]);
 
-    /* With that option, earlier verdicts decide which frames the original looks at. */
-    if (ret >= 0 && s->nb_alike == 3 && !ff_gpu_option_int(ctx, "analyze_interlaced_flag"))
+    /* The original counts this option down. Unless it is 0, earlier verdicts decide which frames
+     * the original looks at. */
+    if (!s->judges_all)
+        s->judges_all = !ff_gpu_option_int(ctx, "analyze_interlaced_flag");
+    if (ret >= 0 && s->nb_alike == 3 && s->judges_all)
         ret = start_sums(ctx, window, &sums);
     if (ret < 0)
         return ret;
