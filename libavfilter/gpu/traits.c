@@ -8,19 +8,8 @@
 #include "libavutil/mem.h"
 #include "libavutil/opt.h"
 #include "compat.h"
+#include "trait_names.h"
 #include "traits.h"
-
-#define PASSES      GPU_PASSES_FRAMES
-#define TIMED       GPU_DEPENDS_ON_TIMING
-#define REUSES      GPU_REUSES_FRAMES
-#define RESIZES     GPU_RESIZES_LINK
-#define IGNORES_END GPU_IGNORES_END_TIME
-#define ENDS_EARLY  GPU_ENDS_EARLY
-#define REPORTS     GPU_REPORTS
-#define KEEPS       GPU_KEEPS_BUFFERS
-#define FORWARDS    GPU_FORWARDS_BUFFER_REQUESTS
-#define SOURCE      GPU_IS_BUFFER_SOURCE
-#define COPIES      GPU_COPIES_FRAMES
 
 typedef struct Row {
     const char *name;

@@ -5,20 +5,9 @@
 
 #include "config.h"
 #include "libavfilter/gpu/compat.h"
+#include "libavfilter/gpu/trait_names.h"
 #include "libavutil/avstring.h"
 #include "traits.h"
-
-#define PASSES      GPU_PASSES_FRAMES
-#define TIMED       GPU_DEPENDS_ON_TIMING
-#define REUSES      GPU_REUSES_FRAMES
-#define RESIZES     GPU_RESIZES_LINK
-#define IGNORES_END GPU_IGNORES_END_TIME
-#define ENDS_EARLY  GPU_ENDS_EARLY
-#define REPORTS     GPU_REPORTS
-#define KEEPS       GPU_KEEPS_BUFFERS
-#define FORWARDS    GPU_FORWARDS_BUFFER_REQUESTS
-#define SOURCE      GPU_IS_BUFFER_SOURCE
-#define COPIES      GPU_COPIES_FRAMES
 
 /** Makes the frames narrower in mid-stream. */
 #define NARROWED "sendcmd=c='0.2 scale w 32',scale,"
