@@ -21,6 +21,7 @@ $(GPU_TOOL): $(GPU_TOOL_OBJS) $(FF_DEP_LIBS)
 $(GPU_EXAMPLES): %: %.o $(FF_DEP_LIBS)
 	$(GPU_LINK)
 
+tools/gpu/explain.o: CPPFLAGS += -DFFMPEG_SUFFIX=\"$(PROGSSUF)$(EXESUF)\"
 $(GPU_TOOL_OBJS): | tools/gpu
 $(GPU_EXAMPLES:=.o): | doc/gpu/examples
 OUTDIRS += tools/gpu doc/gpu/examples

@@ -16,8 +16,12 @@
 
 static const char help[] =
     "Usage: avgpu COMMAND [OPTION...]\n"
+    "       avgpu [OPTION...] explain [ffmpeg] ARGUMENT...\n"
     "\n"
     "  devices          list the devices, and say what to install for a missing driver\n"
+    "  filters          list the GPU filters\n"
+    "  explain          say which filters of an ffmpeg command would run on a GPU, and why the\n"
+    "                   others would not, without running it\n"
     "  check            test the kernels against stored checksums, and device against device\n"
     "  precompile       compile every kernel into the program cache\n"
     "  cache [clear]    show the cache's location and size, or delete its entries\n"
@@ -25,7 +29,7 @@ static const char help[] =
     "  --device=DEVICE  for check and precompile; may be repeated. Default: $AVGPU_DEVICE, else\n"
     "                   the best of each back end for check, and auto for precompile\n"
     "  --cache-dir=DIR  default: $AVGPU_CACHE_DIR, else $XDG_CACHE_HOME/avgpu or ~/.cache/avgpu\n"
-    "  --json           print the result as one JSON object\n"
+    "  --json           print the result as one JSON object; not for explain\n"
     "  -v, --verbose    show the libraries' verbose log\n"
     "  -h, --help       show this text\n"
     "  --version        show the versions of avgpu and FFmpeg\n"
@@ -116,6 +120,7 @@ typedef struct Command {
 static const Command commands[] = {
     { "cache", command_cache },       { "check", command_check, 1 },
     { "devices", command_devices },   { "precompile", command_precompile, 1 },
+    { "explain", command_explain },   { "filters", command_filters },
     { "--help", command_help },       { "-h", command_help },
     { "--version", command_version },
 };
@@ -218,6 +223,14 @@ static enum Status parse_argument(Parser *parser, const char *word)
     return STATUS_OK;
 }
 
+/** After explain, only long options are ours, since ffmpeg's have a single dash. */
+static int is_at_ffmpeg_command(const Parser *parser)
+{
+    if (!parser->command || parser->command->run != command_explain || !*parser->words)
+        return 0;
+    return !av_strstart(*parser->words, "--", NULL) && strcmp(*parser->words, "-h") != 0;
+}
+
 static enum Status run(char **words, Options *options)
 {
     Parser parser = { .words = words, .options = options };
@@ -229,7 +242,10 @@ static enum Status run(char **words, Options *options)
 
         if (status != STATUS_OK)
             return status;
+        if (is_at_ffmpeg_command(&parser))
+            break;
     }
+    options->ffmpeg_words = parser.words;
 
     command = parser.command;
     if (!command) {

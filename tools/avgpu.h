@@ -22,6 +22,7 @@ typedef struct Options {
     const char *cache_dir; ///< NULL for none
     int json;
     int clear;
+    char **ffmpeg_words; ///< the command that is to be explained, up to a NULL
 } Options;
 
 /** Print a message on standard error. @return status */
@@ -36,6 +37,8 @@ const char *value_of(const AVDictionary *entry, const char *key);
 enum Status command_cache(const Options *options);
 enum Status command_check(const Options *options);
 enum Status command_devices(const Options *options);
+enum Status command_explain(const Options *options);
+enum Status command_filters(const Options *options);
 enum Status command_precompile(const Options *options);
 
 #endif /* TOOLS_GPU_AVGPU_H */

@@ -8,6 +8,8 @@ OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o dev
                           memory.o pool.o program.o queue.o queues.o settings.o sharing.o trace.o \
                           transfer.o)
 
+OBJS += gpu/dry_run.o
+
 OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o backend.o batch.o buffer.o commands.o \
                                                 compiler.o device.o image.o instance.o job.o \
                                                 layout.o program.o shaders.o spirv.o transfer.o \

@@ -14,9 +14,18 @@ $(foreach T, filter-file own-kernel, \
     $(eval GPU_SELF.example-$T = $(call GPU_FROM,example,$T)))
 
 # The checksums are those of 9.0's originals. Elsewhere they stand in for them, in tool-check.
+# explain needs 9.0 too.
 ifeq ($(GPU_HOST),9)
 $(eval $(call GPU_TEST,tool-originals,none,run tests/gpu/tool/originals))
+ifeq ($(call ALLYES, SINE_FILTER CONCAT_FILTER METADATA_FILTER PSNR_FILTER SEGMENT_MUXER FFMETADATA_MUXER),yes)
+$(foreach T, placement transfers outputs, $(eval GPU_SELF.tool-explain-$T = $(call GPU_FROM,explain,$T)))
+$(foreach T, shapes errors, $(eval $(call GPU_TEST,tool-explain-$T,none,$(call GPU_FROM,explain,$T))))
 endif
+else
+$(eval $(call GPU_TEST,tool-explain-refused,none,$(call GPU_FROM,explain,refused)))
+endif
+$(eval $(call GPU_TEST,tool-explain-usage,none,$(call GPU_FROM,explain,usage)))
+$(eval $(call GPU_TEST,tool-filters,none,$(call GPU_FROM,tool,filters)))
 $(eval $(call GPU_TEST,tool-usage,none,$(call GPU_FROM,tool,usage)))
 $(eval $(call GPU_TEST,tool-no-driver,none,$(call GPU_FROM,tool,no_driver)))
 ifeq ($(CONFIG_OPENCL) $(AVGPU_OPENCL),yes yes)

@@ -66,6 +66,18 @@ tool_devices() {
         "\"spelling\": \"$picked\"[^}]*\"auto\": true"
 }
 
+tool_filters() {
+    { list_twins && echo program_gpu; } | LC_ALL=C sort >"$scratch/names"
+    exits 0 filters
+    cut -d ' ' -f 1 "$out" >"$scratch/listed"
+    must_equal "$scratch/listed" "$scratch/names" "avgpu and ffmpeg list different filters"
+    expect "$out" '^hflip_gpu +Mirror as hflip does'
+    exits 0 filters --json
+    expect_json '^\{"filters": \[\{.*\}\]\}$' '\{"name": "hflip_gpu","original": "hflip","description": "Mirror [^"]+"\}' \
+        '"name": "program_gpu","original": null,'
+    [ "$(grep -c '"name"' "$out")" = "$(wc -l <"$scratch/names")" ] || fail "filters are missing: $(cat "$out")"
+}
+
 tool_no_driver() {
     export VK_ICD_FILENAMES="$scratch/none" VK_DRIVER_FILES="$scratch/none" OCL_ICD_VENDORS="$scratch"
     unset OCL_ICD_FILENAMES AVGPU_DEVICE

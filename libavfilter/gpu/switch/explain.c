@@ -3,6 +3,7 @@
 
 #include "libavfilter/gpu.h"
 #include "libavfilter/gpu/residency.h"
+#include "libavfilter/gpu/walk.h"
 #include "libavutil/avstring.h"
 #include "libavutil/bprint.h"
 #include "libavutil/mem.h"
@@ -22,9 +23,19 @@ static const char *const reasons[] = {
     [GPU_DEVICE_FAILED]   = "the GPU cannot be used",
 };
 
+/** A transfer of each frame. All filters that get those frames on the same side share it. */
+typedef struct Crossing {
+    const AVFilterLink *origin; ///< where the frames leave the last filter to work on their pixels
+    const AVGPUContext *target; ///< NULL for a download
+} Crossing;
+
 typedef struct Explanation {
     AVBPrint text;
     uint8_t *is_listed; ///< for each filter of the graph
+    Crossing *crossings;
+    int nb_crossings;
+    int has_failed;
+    const AVFilterContext *consumer; ///< whose inputs are being traced back
 } Explanation;
 
 static const char *name_of(const AVFilterContext *ctx)
@@ -39,31 +50,67 @@ static const char *host_reason(const GPUTwin *twin)
     return twin->definition->host_reason(twin->ctx);
 }
 
-/** @return the twin that a filter is, if it does its work on a device; or NULL */
-static const GPUTwin *on_device(const AVFilterContext *ctx)
+/** @return the device on which a filter works on pixels, or NULL */
+static const AVGPUContext *device_of(const AVFilterContext *ctx)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
 
-    return twin && !host_reason(twin) ? twin : NULL;
+    return twin && !host_reason(twin) ? twin->gpu : NULL;
 }
 
-/** @return whether a link's frames were last worked on by a device */
-static int comes_from_device(AVFilterLink *link)
+static int carries_hardware_frames(const AVFilterLink *link)
 {
-    const GPUTwin *twin = ff_gpu_twin_before(link->src);
-
-    return twin && on_device(twin->ctx);
+    if (link->type != AVMEDIA_TYPE_VIDEO)
+        return 0;
+    return (av_pix_fmt_desc_get(link->format)->flags & AV_PIX_FMT_FLAG_HWACCEL) != 0;
 }
 
-static void describe_crossing(AVBPrint *text, AVFilterLink *link)
+static void list_crossing(Explanation *explanation, Crossing crossing)
 {
-    const int is_hardware = av_pix_fmt_desc_get(link->format)->flags & AV_PIX_FMT_FLAG_HWACCEL;
-    const int is_upload   = on_device(link->dst) != NULL;
+    const AVFilterLink *link = crossing.origin;
 
-    if (is_hardware || ff_gpu_passes_frames(link->dst) || comes_from_device(link) == is_upload)
+    for (int i = 0; i < explanation->nb_crossings; i++) {
+        const Crossing listed = explanation->crossings[i];
+
+        if (listed.origin == link && listed.target == crossing.target)
+            return;
+    }
+    if (!av_dynarray2_add((void **)&explanation->crossings, &explanation->nb_crossings,
+                          sizeof(crossing), (const uint8_t *)&crossing))
+        explanation->has_failed = 1;
+    av_bprintf(&explanation->text, "  %-8s  %dx%d %s, for %s\n",
+               crossing.target ? "upload" : "download", link->w, link->h,
+               av_get_pix_fmt_name(link->format), name_of(explanation->consumer));
+}
+
+/** Frames go from one device to another through the host. */
+static void list_crossings_from(Explanation *explanation, const AVFilterLink *origin)
+{
+    const AVGPUContext *from = device_of(origin->src);
+    const AVGPUContext *to   = device_of(explanation->consumer);
+
+    if (carries_hardware_frames(origin) || from == to)
         return;
-    av_bprintf(text, "  %-8s  %dx%d %s, for %s\n", is_upload ? "upload" : "download", link->w,
-               link->h, av_get_pix_fmt_name(link->format), name_of(link->dst));
+    if (from)
+        list_crossing(explanation, (Crossing){ origin, NULL });
+    if (to)
+        list_crossing(explanation, (Crossing){ origin, to });
+}
+
+/** Visits the consumer, and the filters before it that touch no pixels. */
+static enum GPUStep trace_inputs(AVFilterContext *ctx, void *opaque)
+{
+    Explanation *explanation = opaque;
+
+    if (ctx != explanation->consumer && !ff_gpu_passes_frames(ctx))
+        return GPU_TURN_BACK;
+    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
+        const AVFilterLink *link = ctx->inputs[i];
+
+        if (link->type == AVMEDIA_TYPE_VIDEO && !ff_gpu_passes_frames(link->src))
+            list_crossings_from(explanation, link);
+    }
+    return GPU_GO_ON;
 }
 
 static const char *reason_for(const AVFilterContext *ctx)
@@ -77,23 +124,40 @@ static const char *reason_for(const AVFilterContext *ctx)
     return reasons[verdict];
 }
 
+/** Such as hwupload or scale_cuda, which neither run on the CPU nor have a twin. */
+static int is_hardware_filter(const AVFilterContext *ctx)
+{
+    if (ff_gpu_find_obstacle(ctx) != GPU_NO_TWIN)
+        return 0;
+    return carries_hardware_frames(ctx->inputs[0]) || carries_hardware_frames(ctx->outputs[0]);
+}
+
+static int follows_device(AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ff_gpu_twin_before(ctx);
+
+    return twin && device_of(twin->ctx);
+}
+
 static void describe_filter(AVBPrint *text, AVFilterContext *ctx)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
     const char *name    = name_of(ctx);
 
-    if (on_device(ctx))
+    if (device_of(ctx))
         av_bprintf(text, "  device    %s: %s on %s\n", name,
                    ff_gpu_public_filter(&twin->filter->named)->name, av_gpu_device_name(twin->gpu));
     else if (twin)
         av_bprintf(text, "  CPU       %s: libswscale does it, because of %s\n", name,
                    host_reason(twin));
-    else if (!ff_gpu_passes_frames(ctx))
-        av_bprintf(text, "  CPU       %s: %s\n", name, reason_for(ctx));
-    else if (ff_gpu_twin_before(ctx))
-        av_bprintf(text, "  device    %s: it touches no pixels\n", name);
+    else if (ff_gpu_passes_frames(ctx))
+        av_bprintf(text, "  %-8s  %s: it touches no pixels\n",
+                   follows_device(ctx) ? "device" : "CPU", name);
+    else if (is_hardware_filter(ctx))
+        av_bprintf(text, "  hardware  %s: it is one of FFmpeg's filters for hardware frames\n",
+                   name);
     else
-        av_bprintf(text, "  CPU       %s: it touches no pixels\n", name);
+        av_bprintf(text, "  CPU       %s: %s\n", name, reason_for(ctx));
 }
 
 static unsigned index_of(const AVFilterContext *ctx)
@@ -114,15 +178,17 @@ static void list_up_to(Explanation *explanation, AVFilterContext *ctx)
     if (*is_listed)
         return;
     *is_listed = 1;
-    for (unsigned i = 0; i < ctx->nb_inputs; i++)
-        list_up_to(explanation, ctx->inputs[i]->src);
     for (unsigned i = 0; i < ctx->nb_inputs; i++) {
-        if (ctx->inputs[i]->type != AVMEDIA_TYPE_VIDEO)
-            continue;
-        describe_crossing(&explanation->text, ctx->inputs[i]);
-        takes_video = 1;
+        list_up_to(explanation, ctx->inputs[i]->src);
+        takes_video |= ctx->inputs[i]->type == AVMEDIA_TYPE_VIDEO;
     }
-    if (takes_video && ctx->nb_outputs)
+    if (!takes_video)
+        return;
+    if (!ff_gpu_passes_frames(ctx)) {
+        explanation->consumer = ctx;
+        ff_gpu_walk(ctx, GPU_UPSTREAM, trace_inputs, explanation);
+    }
+    if (ctx->nb_outputs)
         describe_filter(&explanation->text, ctx);
 }
 
@@ -142,11 +208,13 @@ char *avfilter_graph_gpu_explain(AVFilterGraph *graph)
         if (!graph->filters[i]->nb_outputs)
             list_up_to(&explanation, graph->filters[i]);
 
-    if (av_bprint_is_complete(text) && text->len)
+    explanation.has_failed |= !av_bprint_is_complete(text);
+    if (!explanation.has_failed && text->len)
         result = av_asprintf("With gpu_filters=%s:\n%s", ff_gpu_mode_name(mode), text->str);
-    else if (av_bprint_is_complete(text))
+    else if (!explanation.has_failed)
         result = av_strdup("");
     av_bprint_finalize(text, NULL);
     av_free(explanation.is_listed);
+    av_free(explanation.crossings);
     return result;
 }
