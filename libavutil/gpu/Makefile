@@ -3,7 +3,8 @@ include ffbuild/avgpu.mak
 
 HEADERS += gpu.h
 
-OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o context.o device.o device_list.o \
+OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o cache_tables.o context.o device.o \
+                          device_list.o \
                           dispatch.o frame.o hardware.o hostcopy.o job.o kernel.o layout.o \
                           memory.o pool.o program.o queue.o queues.o settings.o sharing.o trace.o \
                           transfer.o)

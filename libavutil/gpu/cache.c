@@ -2,6 +2,7 @@
  *
  * An entry is a file named KEY.avgpu that holds SHA-256(KEY, binary) and then the binary. KEY is
  * the SHA-256, in hexadecimal, of all that the binary depends on, the format's version included.
+ * The binary is a program, or a table that takes long to compute.
  * So an entry that is damaged, renamed or from another version never matches. Its time of
  * modification is that of its last use.
  *
@@ -22,6 +23,7 @@
 #include "cache.h"
 
 #define FORMAT         "avgpu program cache 1"
+#define TABLE_FORMAT   "avgpu table cache 1"
 #define DIGEST_SIZE    (CACHE_KEY_DIGITS / 2)
 #define NAME_SIZE      (CACHE_KEY_DIGITS + sizeof(CACHE_SUFFIX))
 #define MAX_ENTRY_SIZE (64 << 20)
@@ -31,16 +33,45 @@ static void hash_string(struct AVHashContext *hash, const char *text)
     av_hash_update(hash, (const uint8_t *)text, strlen(text) + 1);
 }
 
-/** @return 0 if there is no cache */
-static int name_entry(const GPUCache *cache, const AVGPUKernel *kernel, int variant,
-                      char name[NAME_SIZE])
+/** @return NULL if there is no cache */
+static struct AVHashContext *start_name(const GPUCache *cache, const char *format)
 {
     struct AVHashContext *hash;
 
     if (!cache->dir || av_hash_alloc(&hash, "SHA256") < 0)
-        return 0;
+        return NULL;
     av_hash_init(hash);
-    hash_string(hash, FORMAT);
+    hash_string(hash, format);
+    return hash;
+}
+
+static void finish_name(struct AVHashContext *hash, char name[NAME_SIZE])
+{
+    av_hash_final_hex(hash, (uint8_t *)name, NAME_SIZE);
+    av_hash_freep(&hash);
+    av_strlcat(name, CACHE_SUFFIX, NAME_SIZE);
+}
+
+/** @return 0 if there is no cache */
+static int name_table(const GPUCache *cache, const char *key, char name[NAME_SIZE])
+{
+    struct AVHashContext *hash = start_name(cache, TABLE_FORMAT);
+
+    if (!hash)
+        return 0;
+    hash_string(hash, key);
+    finish_name(hash, name);
+    return 1;
+}
+
+/** @return 0 if there is no cache */
+static int name_program(const GPUCache *cache, const AVGPUKernel *kernel, int variant,
+                        char name[NAME_SIZE])
+{
+    struct AVHashContext *hash = start_name(cache, FORMAT);
+
+    if (!hash)
+        return 0;
     hash_string(hash, cache->device->backend->name);
     hash_string(hash, cache->device->identity);
     av_hash_update(hash, (const uint8_t *)&variant, sizeof(variant));
@@ -52,9 +83,7 @@ static int name_entry(const GPUCache *cache, const AVGPUKernel *kernel, int vari
         av_hash_update(hash, (const uint8_t *)&kernel->nb_bindings, sizeof(kernel->nb_bindings));
         av_hash_update(hash, (const uint8_t *)&kernel->params_size, sizeof(kernel->params_size));
     }
-    av_hash_final_hex(hash, (uint8_t *)name, NAME_SIZE);
-    av_hash_freep(&hash);
-    av_strlcat(name, CACHE_SUFFIX, NAME_SIZE);
+    finish_name(hash, name);
     return 1;
 }
 
@@ -138,20 +167,34 @@ static AVBufferRef *load(int folder, const char *name)
     return binary;
 }
 
-AVBufferRef *ff_gpu_cache_read(GPUCache *cache, const AVGPUKernel *kernel, int variant)
+static AVBufferRef *open_and_load(GPUCache *cache, const char *name)
 {
-    char name[NAME_SIZE];
+    const int folder = ff_gpu_cache_open_folder(cache, 0);
     AVBufferRef *binary;
-    int folder;
 
-    if (!name_entry(cache, kernel, variant, name))
-        return NULL;
-    folder = ff_gpu_cache_open_folder(cache, 0);
     if (folder < 0)
         return NULL;
     binary = load(folder, name);
     close(folder);
     return binary;
+}
+
+AVBufferRef *ff_gpu_cache_read(GPUCache *cache, const AVGPUKernel *kernel, int variant)
+{
+    char name[NAME_SIZE];
+
+    if (!name_program(cache, kernel, variant, name))
+        return NULL;
+    return open_and_load(cache, name);
+}
+
+AVBufferRef *ff_gpu_cache_read_table(GPUCache *cache, const char *key)
+{
+    char name[NAME_SIZE];
+
+    if (!name_table(cache, key, name))
+        return NULL;
+    return open_and_load(cache, name);
 }
 
 static int is_too_large(const GPUCache *cache, size_t size)
@@ -206,16 +249,30 @@ static int store_and_trim(GPUCache *cache, const char *name, const AVBufferRef *
     return ret;
 }
 
+/** @param title of the entry, for the log */
+static void store_or_log(GPUCache *cache, const char *name, const char *title,
+                         const AVBufferRef *binary)
+{
+    const int ret = store_and_trim(cache, name, binary);
+
+    if (ret < 0)
+        av_log(cache->device->log, AV_LOG_VERBOSE, "Cannot store %s in the program cache %s: %s.\n",
+               title, cache->dir, av_err2str(ret));
+}
+
 void ff_gpu_cache_write(GPUCache *cache, const AVGPUKernel *kernel, int variant,
                         const AVBufferRef *binary)
 {
     char name[NAME_SIZE];
-    int ret;
 
-    if (!name_entry(cache, kernel, variant, name))
-        return;
-    ret = store_and_trim(cache, name, binary);
-    if (ret < 0)
-        av_log(cache->device->log, AV_LOG_VERBOSE, "Cannot store %s in the program cache %s: %s.\n",
-               kernel->name, cache->dir, av_err2str(ret));
+    if (name_program(cache, kernel, variant, name))
+        store_or_log(cache, name, kernel->name, binary);
+}
+
+void ff_gpu_cache_write_table(GPUCache *cache, const char *key, const AVBufferRef *table)
+{
+    char name[NAME_SIZE];
+
+    if (name_table(cache, key, name))
+        store_or_log(cache, name, "a table", table);
 }

@@ -13,4 +13,8 @@ AVBufferRef *ff_gpu_cache_read(GPUCache *cache, const AVGPUKernel *kernel, int v
 void ff_gpu_cache_write(GPUCache *cache, const AVGPUKernel *kernel, int variant,
                         const AVBufferRef *binary);
 
+/* The same for a table, which serves every device. Its key names all that it depends on. */
+AVBufferRef *ff_gpu_cache_read_table(GPUCache *cache, const char *key);
+void ff_gpu_cache_write_table(GPUCache *cache, const char *key, const AVBufferRef *table);
+
 #endif /* AVUTIL_GPU_CACHE_H */
