@@ -12,7 +12,6 @@
 #include "gpu/scale/options.h"
 #include "gpu/scale/plan.h"
 #include "gpu/scale/size.h"
-#include "gpu/scale/steps.h"
 
 typedef struct ScaleGPU {
     ScaleOptions options;
@@ -111,9 +110,22 @@ static int config_output(AVFilterLink *outlink)
     return ret;
 }
 
+/** Tell whether libswscale disregards the primaries of a link's frames, and assumes others. */
+static int implies_primaries(const AVFilterLink *link)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(link->format);
+
+    return desc->flags & AV_PIX_FMT_FLAG_XYZ ||
+           (desc->nb_components == 1 && desc->comp[0].depth == 1);
+}
+
 static int configure(AVFilterContext *ctx, GPUPasses *passes)
 {
-    ff_gpu_steps_use_kernels(passes);
+    const ScaleGPU *s  = ff_gpu_priv(ctx);
+    const int relabels = s->options.out.primaries >= 0 || s->options.out.transfer >= 0;
+    const int implies  = implies_primaries(ctx->inputs[0]) || implies_primaries(ctx->outputs[0]);
+
+    ff_gpu_scale_use_kernels(passes, ctx->outputs[0]->format, relabels || implies);
     return 0;
 }
 
@@ -177,21 +189,28 @@ static AVFrame *model_of(const AVFilterLink *link)
     return frame;
 }
 
+static const char *reason_for_models(const AVFilterContext *ctx, AVFrame *out, AVFrame *in)
+{
+    const ScaleGPU *s = ff_gpu_priv(ctx);
+
+    label_input(&s->options, in);
+    if (av_frame_copy_props(out, in) < 0)
+        return NULL;
+    label_output(ctx, out, in);
+    if (sws_is_noop(out, in))
+        return NULL;
+    out->format = ff_gpu_scale_written_format(out->format);
+    return ff_gpu_scale_host_reason(s->options.sws, out, in);
+}
+
 static const char *host_reason(AVFilterContext *ctx)
 {
-    const ScaleGPU *s  = ff_gpu_priv(ctx);
     AVFrame *in        = model_of(ctx->inputs[0]);
     AVFrame *out       = model_of(ctx->outputs[0]);
     const char *reason = NULL;
 
-    if (in && out) {
-        label_input(&s->options, in);
-        if (av_frame_copy_props(out, in) >= 0) {
-            label_output(ctx, out, in);
-            if (!sws_is_noop(out, in))
-                reason = ff_gpu_scale_host_reason(s->options.sws, out, in);
-        }
-    }
+    if (in && out)
+        reason = reason_for_models(ctx, out, in);
     av_frame_free(&in);
     av_frame_free(&out);
     return reason;
@@ -304,8 +323,8 @@ static void uninit(AVFilterContext *ctx)
 {
     ScaleGPU *s = ff_gpu_priv(ctx);
 
-    ff_gpu_passes_free(&s->plans[0].passes);
-    ff_gpu_passes_free(&s->plans[1].passes);
+    ff_gpu_scale_plan_uninit(&s->plans[0]);
+    ff_gpu_scale_plan_uninit(&s->plans[1]);
     ff_gpu_scale_host_uninit(&s->host);
     ff_gpu_size_uninit(&s->size);
 }

@@ -1,4 +1,4 @@
-/* The parameters of scale_gpu's four kernels.
+/* The parameters of scale_gpu's kernels.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef KERNELS_PARAMS_SCALE_H
@@ -67,17 +67,30 @@ STRUCT(ResampleParams)
 #define DEPTH_STRETCH    2 /* likewise, and repeat the top bits below */
 #define DEPTH_SHIFT_DOWN 3
 #define DEPTH_SQUEEZE    4 /* the inverse of stretching */
+#define DEPTH_MULTIPLY   5 /* by amount */
+
+/* How an element of 1, 2 or 4 bytes holds a sample. */
+#define ENCODING_WHOLE        0 /* in all its bits above the shift */
+#define ENCODING_FIELD        1 /* in some bits, beside the pixel's other samples */
+#define ENCODING_FLOAT        2 /* as a number from 0 to 1, in half or single precision */
+#define ENCODING_INDEX        3 /* it chooses a word of the palette, which has the sample as a field */
+#define ENCODING_BIT          4 /* as one of its eight bits, from the highest on */
+#define ENCODING_INVERTED_BIT 5
 
 STRUCT(ExtractParams)
 {
     Plane src; /* its width counts the component's samples */
     Plane dst;
-    int src_wide;
+    int src_log2_bytes; /* of an element */
     int dst_wide;
-    int first; /* sample x of the component is element first + x * step of its row */
+    int first; /* sample x of the component is element (first + x * step) ^ reversal of its row */
     int step;
+    int reversal;
     int swapped; /* its elements are big-endian */
-    int shift;   /* unused low bits of an element */
+    int encoding;
+    int shift; /* the bits below a sample */
+    int src_peak;
+    int palette; /* word in src */
     int x_ratio; /* 1: average pairs of samples */
     int y_ratio; /* 1: average pairs of rows; -1: use each row twice */
     int operation;
@@ -108,12 +121,34 @@ STRUCT(InterleaveParams)
     int swapped;
 };
 
+/* One component of a pixel. Its source is the input of the same number. */
+STRUCT(Field)
+{
+    int stride; /* of the source, which begins at its buffer's start; 0 if it is absent */
+    int wide;
+    int shift; /* the bits of the pixel below it */
+};
+
+STRUCT(PackParams)
+{
+    Plane dst; /* its width counts bytes */
+    Field field0;
+    Field field1;
+    Field field2;
+    int last;      /* of a row's pixels */
+    int log2_bits; /* of a pixel */
+    int inverted;  /* the bits of a pixel that are flipped; unused ones would else be zeros */
+    int swapped;   /* pixels are big-endian */
+    float unit;    /* unless this is 0, a pixel is a float: its one sample times this */
+};
+
 /* Which samples of a term go into output x. */
 #define SAMPLE_NONE      0 /* the term is absent */
 #define SAMPLE_EACH      1 /* x */
 #define SAMPLE_TWICE     2 /* x / 2 */
 #define SAMPLE_PAIR_SUM  3 /* 2 * x and the next */
 #define SAMPLE_PAIR_MEAN 4 /* likewise, halved and rounded up */
+#define SAMPLE_PAIR_HALF 5 /* likewise, halved and rounded down */
 
 STRUCT(Term)
 {
@@ -122,7 +157,7 @@ STRUCT(Term)
     int log2_bytes;
     int sampling;
     int gain;
-    int lookup; /* word in the table of the term's value for each sample, or -1 to use the gain */
+    int lookup; /* word in the table of what stands in for each sample, or 0 */
 };
 
 /* dst = ((first_bias + term0) + (other_bias + term1 + term2) >> shift) + lift, from 0 to peak */
@@ -138,8 +173,20 @@ STRUCT(MixParams)
     int shift;
     int lift;
     int peak;
-    int ramp; /* word in the table of what to store for each result, or -1 */
+    int dither; /* word in the table of 8 by 8 values to add to other_bias, or 0 */
+    int ramp;   /* word in the table of what to store for each result, or 0 */
     int dst_wide;
+};
+
+#define CUBE_SIDE          65 /* points along an edge of a table of colours */
+#define CUBE_FRACTION_BITS 10 /* of a 16-bit sample, between two points */
+
+STRUCT(CubeParams)
+{
+    Plane dst;     /* the three sources are of the same shape, and begin at their buffers' starts */
+    int stride;    /* of the sources */
+    int cube;      /* word in the table of three 16-bit values for each point */
+    int component; /* which of the three to write */
 };
 
 #endif

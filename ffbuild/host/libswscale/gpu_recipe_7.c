@@ -218,3 +218,14 @@ int sws_gpu_recipe(SwsContext *sws, const AVFrame *dst, const AVFrame *src, int 
         return ret;
     return add_passes(sws->cascaded_context[0], recipe);
 }
+
+int sws_gpu_colour_table(const SwsGPUColourMap *map, uint8_t *table)
+{
+    return AVERROR(ENOSYS);
+}
+
+/* Nothing goes to libswscale in this series. */
+int sws_gpu_is_too_steep_for_gamma(const SwsContext *sws, const AVFrame *dst, const AVFrame *src)
+{
+    return 0;
+}

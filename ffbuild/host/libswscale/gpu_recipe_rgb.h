@@ -21,16 +21,51 @@ static inline void describe_from_rgb(const SwsInternal *c, SwsGPUFromRGB *from)
     };
 }
 
-/** For 32-bit pixels libswscale has three ramps in a row, each in its own byte of a word. */
-static inline void describe_ramp(const SwsInternal *c, SwsGPURamp *ramp)
+/** Get what is added to the place in a ramp for component i of a pixel. */
+static inline int dither_at(const AVPixFmtDescriptor *desc, int i, int x, int y)
 {
-    const int size       = c->dstFormatBpp == 32 ? 4 : 1;
-    const uint8_t *start = c->yuvTable;
-    const uint8_t *green = size == 4 ? start + 4 * SWS_GPU_RAMP_SIZE : start;
+    const int depth = desc->comp[i].depth;
+    /* In 16-bit pixels the components take different phases of one small pattern. */
+    const int column = (x ^ (i == 1 && depth == desc->comp[0].depth)) & 1;
+    const int row    = i == 2 ? ~y : y;
+
+    switch (depth) {
+    case 1:
+        return ff_dither_8x8_220[y][x];
+    case 2:
+        return ff_dither_8x8_73[y][x];
+    case 3:
+        return ff_dither_8x8_32[y][x];
+    case 4:
+        return ff_dither_4x4_16[row & 3][column];
+    case 5:
+        return ff_dither_2x2_8[row & 1][column];
+    case 6:
+        return ff_dither_2x2_4[row & 1][column];
+    default:
+        return 0;
+    }
+}
+
+/**
+ * libswscale has three ramps in a row, whose entries are pixels with one component set. For 24-bit
+ * pixels it has a single ramp of bytes.
+ */
+static inline void describe_ramp(const SwsInternal *c, enum AVPixelFormat format, SwsGPURamp *ramp)
+{
+    const int is_single            = c->dstFormatBpp == 24;
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(is_single ? AV_PIX_FMT_GRAY8 : format);
+    const int size                 = desc->comp[0].step;
+    const uint8_t *start           = c->yuvTable;
+    const uint8_t *rows[4]         = { start };
+    const int strides[4]           = { size * SWS_GPU_RAMP_SIZE };
 
     av_assert0(SWS_GPU_RAMP_SIZE == 1024 + 2 * YUVRGB_TABLE_LUMA_HEADROOM);
-    for (int i = 0; i < SWS_GPU_RAMP_SIZE * size; i++)
-        ramp->values[i / size] |= green[i];
+    for (int i = 0; i < 3; i++) {
+        const int own = is_single ? 0 : i;
+
+        av_read_image_line(ramp->values[i], rows, strides, desc, 0, own, own, SWS_GPU_RAMP_SIZE, 0);
+    }
     for (int i = 0; i < 256; i++) {
         const int entry = i + YUVRGB_TABLE_HEADROOM;
 
@@ -41,9 +76,10 @@ static inline void describe_ramp(const SwsInternal *c, SwsGPURamp *ramp)
     }
 }
 
-static inline void describe_to_rgb(const SwsInternal *c, SwsGPUToRGB *to)
+static inline void describe_to_rgb(const SwsInternal *c, enum AVPixelFormat format, SwsGPUToRGB *to)
 {
-    const int luma = c->yuv2rgb_y_coeff;
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+    const int luma                 = c->yuv2rgb_y_coeff;
 
     *to = (SwsGPUToRGB){
         .gains         = { { luma, 0, c->yuv2rgb_v2r_coeff },
@@ -51,10 +87,15 @@ static inline void describe_to_rgb(const SwsInternal *c, SwsGPUToRGB *to)
                            { luma, c->yuv2rgb_u2b_coeff, 0 } },
         .black         = c->yuv2rgb_y_offset,
         .shares_chroma = c->chrDstHSubSample,
-        .uses_ramp     = c->chrDstHSubSample && c->dstBpc == 8,
+        .uses_ramp     = c->chrDstHSubSample && c->dstBpc < 16,
     };
-    if (to->uses_ramp)
-        describe_ramp(c, &to->ramp);
+    if (!to->uses_ramp)
+        return;
+    for (int i = 0; i < desc->nb_components && i < 3; i++)
+        for (int n = 0; n < 64; n++)
+            to->ramp.dither[i][n] = dither_at(desc, i, n % 8, n / 8);
+    if (!(desc->flags & AV_PIX_FMT_FLAG_BITSTREAM))
+        describe_ramp(c, format, &to->ramp);
 }
 
 /** Complete a pass whose formats are known. */
@@ -64,14 +105,14 @@ static inline int describe_rgb(const SwsInternal *c, SwsGPUPass *pass)
         return 0;
     if (!c->desc)
         return SWS_GPU_UNFINISHED;
-    if (isAnyRGB(pass->src_format))
+    if (isAnyRGB(pass->src_format) || pass->src_format == AV_PIX_FMT_PAL8)
         describe_from_rgb(c, &pass->from_rgb);
     if (!isAnyRGB(pass->dst_format))
         return 0;
     /* libswscale does not report that it failed to allocate the ramp. */
-    if (c->dstBpc == 8 && !c->yuvTable)
+    if ((c->dstBpc == 8 || c->dstFormatBpp == 30) && !c->yuvTable)
         return AVERROR(ENOMEM);
-    describe_to_rgb(c, &pass->to_rgb);
+    describe_to_rgb(c, pass->dst_format, &pass->to_rgb);
     return 0;
 }
 

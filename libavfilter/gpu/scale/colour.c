@@ -8,18 +8,44 @@
 #define MATRIX_INPUT_DEPTH 17 ///< of scaled YUV on its way to RGB
 #define MATRIX_SUM_DEPTH   30
 
-static int is_packed(enum AVPixelFormat format)
+/** The least sum of luma and dither that makes a 1-bit pixel white. */
+#define MONO_THRESHOLD 234
+
+/** libswscale reads RGB of one byte through a palette, too. */
+static int has_palette(const Picture *rgb)
 {
-    return !(av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_PLANAR);
+    return rgb->c[0].encoding == ENCODING_INDEX || rgb->c[0].depth < 4;
 }
 
-/** Get component i of YUV: at 16 bits from 16, and otherwise at 14. */
-static Component mix_from_rgb(ScaleSteps *steps, const SwsGPUFromRGB *from, const Component rgb[3],
-                              int i)
+/** Get a plain plane of R, G or B, with at least 8 bits. */
+static Component read_rgb(ScaleSteps *steps, const Picture *rgb, int i)
 {
-    const int paired = i > 0 && from->pairs_pixels;
-    const int zero   = i > 0 ? 128 : 16;
-    const int depth  = rgb->depth == 16 ? 16 : 14;
+    const Component src = rgb->c[i];
+    ExtractParams how   = { .operation = has_palette(rgb) ? DEPTH_MULTIPLY : DEPTH_SHIFT_UP };
+    Component dst;
+
+    if (src.depth >= 8)
+        return ff_gpu_steps_plain(steps, src);
+    dst = ff_gpu_steps_scratch(steps, src.plane.width, src.plane.height, 8);
+    ff_gpu_steps_extract(steps, dst, src, how, NULL);
+    return dst;
+}
+
+/** Get the depth of the YUV that is made of a picture. */
+static int yuv_depth(const Picture *rgb)
+{
+    if (has_palette(rgb))
+        return 8;
+    return rgb->c[0].depth == 16 ? 16 : 14;
+}
+
+/** Get component i of YUV. */
+static Component mix_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Component rgb[3],
+                              int depth, int i)
+{
+    const SwsGPUFromRGB *from = &pass->from_rgb;
+    const int paired          = i > 0 && from->pairs_pixels;
+    const int zero            = i > 0 ? 128 : 16;
     const Component dst =
         ff_gpu_steps_scratch(steps, rgb->plane.width >> paired, rgb->plane.height, depth);
     int sampling  = SAMPLE_EACH;
@@ -27,7 +53,7 @@ static Component mix_from_rgb(ScaleSteps *steps, const SwsGPUFromRGB *from, cons
     Mix mix       = { 0 };
 
     if (paired && rgb->depth == 16) {
-        sampling = SAMPLE_PAIR_MEAN;
+        sampling = is_float(pass->src_format) ? SAMPLE_PAIR_HALF : SAMPLE_PAIR_MEAN;
     } else if (paired) {
         sampling = SAMPLE_PAIR_SUM;
         sum_depth++;
@@ -48,9 +74,9 @@ Picture ff_gpu_scale_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const P
     Component planes[3];
 
     for (int i = 0; i < 3; i++)
-        planes[i] = ff_gpu_steps_plain(steps, rgb->c[i]);
+        planes[i] = read_rgb(steps, rgb, i);
     for (int i = 0; i < (with_chroma ? 3 : 1); i++)
-        yuv.c[i] = mix_from_rgb(steps, &pass->from_rgb, planes, i);
+        yuv.c[i] = mix_from_rgb(steps, pass, planes, yuv_depth(rgb), i);
 
     /* Packed alpha is stretched to 14 bits. Planar alpha is only shifted, as resampling does. */
     if (alpha.buffer && alpha.depth == 8 && is_packed(pass->src_format)) {
@@ -61,19 +87,19 @@ Picture ff_gpu_scale_from_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const P
     return yuv;
 }
 
-/** libswscale's ways to make a row of RGB. The short cuts are for packed formats. */
-enum RowKind {
-    ROW_GENERAL,
-    ROW_SINGLE,        ///< from one row of every plane
-    ROW_CHROMA_BLENDS, ///< from one row of luma and two of chroma
-    ROW_ALL_BLEND,     ///< from two rows of every plane
-};
+Picture ff_gpu_scale_from_mono(ScaleSteps *steps, Component bits)
+{
+    const Component gray = ff_gpu_steps_scratch(steps, bits.plane.width, bits.plane.height, 14);
 
-static enum RowKind row_kind(const SwsGPUPass *pass, ptrdiff_t y)
+    ff_gpu_steps_extract(steps, gray, bits, (ExtractParams){ .operation = DEPTH_MULTIPLY }, NULL);
+    return (Picture){ { gray } };
+}
+
+enum RowKind ff_gpu_scale_row_kind(const SwsGPUPass *pass, ptrdiff_t y)
 {
     const SwsGPUAxis *luma = &pass->luma.down, *chroma = &pass->chroma.down;
 
-    if (!is_packed(pass->dst_format))
+    if (!is_packed(pass->dst_format) && !is_mono(pass->dst_format))
         return ROW_GENERAL;
     if (luma->taps == 1 && chroma->taps == 1)
         return ROW_SINGLE;
@@ -107,7 +133,7 @@ static int resample(ScaleSteps *steps, const SwsGPUPass *pass, int depth, int i,
     ff_gpu_steps_check_weights(steps, &scaler.down);
     if (weights && truncate && uncentred) {
         for (int y = 0; y < pass->dst_h; y++) {
-            const enum RowKind kind = row_kind(pass, y);
+            const enum RowKind kind = ff_gpu_scale_row_kind(pass, y);
 
             truncate[y] = truncates(pass, depth, i, kind);
             /* This decides where very strong ringing wraps. */
@@ -141,15 +167,29 @@ static Component scaled_plane(ScaleSteps *steps, const SwsGPUPass *pass, int i)
     return ff_gpu_steps_unclamped(steps, width, pass->dst_h, 8);
 }
 
-/** Describe component i of RGB as luma's place in a ramp, which chroma moves. */
-static Mix mix_by_ramp(const SwsGPUToRGB *to, const Component yuv[3], int i)
+static int add_moves(ScaleSteps *steps, const int16_t moves[256])
+{
+    int place;
+    int32_t *words = ff_gpu_steps_add_words(steps, 256, &place);
+
+    for (int i = 0; words && i < 256; i++)
+        words[i] = moves[i];
+    return place;
+}
+
+/** Describe component i of RGB as luma's place in a ramp, which chroma and dither move. */
+static Mix mix_by_ramp(ScaleSteps *steps, const SwsGPUToRGB *to, const Component yuv[3], int depth,
+                       int i)
 {
     const int16_t *const moves[3] = { NULL, to->ramp.by_u[i], to->ramp.by_v[i] };
-    Mix mix = { .terms[0] = { yuv[0], SAMPLE_EACH, 1 }, .ramp = to->ramp.values };
+    Mix mix = { .terms[0] = { yuv[0], SAMPLE_EACH, 1 }, .ramp_size = SWS_GPU_RAMP_SIZE };
 
+    mix.ramp = ff_gpu_steps_add_numbers(steps, to->ramp.values[i], SWS_GPU_RAMP_SIZE);
+    if (depth < 8)
+        mix.dither = ff_gpu_steps_add_numbers(steps, to->ramp.dither[i], 64);
     for (int j = 1; j < 3; j++) {
         if (yuv[j].buffer && to->gains[i][j])
-            mix.terms[j] = (MixTerm){ yuv[j], SAMPLE_TWICE, .lookup = moves[j] };
+            mix.terms[j] = (MixTerm){ yuv[j], SAMPLE_TWICE, 1, add_moves(steps, moves[j]) };
         else
             mix.other_bias += moves[j][128];
     }
@@ -163,19 +203,21 @@ static Mix mix_by_matrix(const SwsGPUPass *pass, const Component yuv[3], int dep
     const int32_t *gains  = to->gains[i];
     const int sampling    = to->shares_chroma ? SAMPLE_TWICE : SAMPLE_EACH;
     Mix mix = { .terms[0] = { yuv[0], SAMPLE_EACH, gains[0] }, .shift = MATRIX_SUM_DEPTH - depth };
+    /* Packed pixels below 16 bits get the half that would round them to 8. */
+    const int rounded_depth = is_packed(pass->dst_format) && depth < 16 ? 8 : depth;
 
-    mix.first_bias = (1 << (mix.shift - 1)) - to->black * gains[0];
+    mix.first_bias = (1 << (MATRIX_SUM_DEPTH - rounded_depth - 1)) - to->black * gains[0];
     for (int j = 1; j < 3; j++) {
         if (yuv[j].buffer && gains[j]) {
             mix.terms[j] = (MixTerm){ yuv[j], sampling, gains[j] };
             mix.other_bias -= gains[j] * (1 << (MATRIX_INPUT_DEPTH - 1));
         }
     }
-    /* At 16 bits the sum is centred on zero, and for planar formats it cannot wrap. */
+    /* At 16 bits the sum is centred on zero, and for planar integers it cannot wrap. */
     if (depth == 16) {
         mix.first_bias -= 1 << (MATRIX_SUM_DEPTH - 1);
         mix.lift    = 1 << 15;
-        mix.carries = !is_packed(pass->dst_format);
+        mix.carries = !is_packed(pass->dst_format) && !is_float(pass->dst_format);
     }
     return mix;
 }
@@ -215,12 +257,29 @@ int ff_gpu_scale_to_rgb(ScaleSteps *steps, const SwsGPUPass *pass, const Picture
             return ret;
     }
     for (int i = 0; i < 3; i++) {
-        const Mix mix = pass->to_rgb.uses_ramp ? mix_by_ramp(&pass->to_rgb, scaled, i)
-                                               : mix_by_matrix(pass, scaled, depth, i);
+        Mix mix;
 
+        if (pass->to_rgb.uses_ramp)
+            mix = mix_by_ramp(steps, &pass->to_rgb, scaled, rgb->c[i].depth, i);
+        else
+            mix = mix_by_matrix(pass, scaled, rgb->c[i].depth, i);
         ff_gpu_steps_mix(steps, rgb->c[i], &mix);
     }
     if (!rgb->c[ALPHA].buffer)
         return 0;
     return add_alpha(steps, pass, rgb->c[ALPHA], yuv->c[ALPHA]);
+}
+
+int ff_gpu_scale_to_mono(ScaleSteps *steps, const SwsGPUPass *pass, Component bits, Component luma)
+{
+    const Component scaled = scaled_plane(steps, pass, 0);
+    const int ret          = resample(steps, pass, bits.depth, 0, scaled, luma);
+    const Mix mix          = {
+                 .terms[0]   = { scaled, SAMPLE_EACH, 1 },
+                 .first_bias = 1 - MONO_THRESHOLD,
+                 .dither     = ff_gpu_steps_add_numbers(steps, pass->to_rgb.ramp.dither[0], 64),
+    };
+
+    ff_gpu_steps_mix(steps, bits, &mix);
+    return ret;
 }

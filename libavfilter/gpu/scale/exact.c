@@ -4,10 +4,11 @@
 #include "libavutil/pixdesc.h"
 #include "colour.h"
 #include "exact.h"
+#include "gamut.h"
 
 static int is_rgb(enum AVPixelFormat format)
 {
-    return (av_pix_fmt_desc_get(format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+    return (av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
 }
 
 int ff_gpu_scale_overfills(const SwsGPURecipe *recipe)
@@ -46,7 +47,9 @@ static void add_direct_rgb(ScaleSteps *steps, Component dst, Component src)
     static const uint8_t no_thresholds[8][8];
     ExtractParams how = { .operation = DEPTH_SHIFT_UP };
 
-    if (dst.depth > src.depth)
+    if (src.depth < 4) /* read through a palette */
+        how.operation = DEPTH_MULTIPLY;
+    else if (dst.depth > src.depth && dst.depth != 6) /* green's sixth bit stays 0 */
         how.operation = DEPTH_STRETCH;
     else if (dst.depth < src.depth)
         how.operation = DEPTH_SHIFT_DOWN;
@@ -54,8 +57,9 @@ static void add_direct_rgb(ScaleSteps *steps, Component dst, Component src)
 }
 
 /**
- * For packed formats libswscale takes short cuts, row by row. If both luma and chroma blend two
- * rows, it truncates. If only chroma does, it takes the first of them or their plain mean.
+ * For packed formats of 8 bits libswscale takes short cuts, row by row. If both luma and chroma
+ * blend two rows, it truncates. If only chroma does, it takes the first of them or their plain
+ * mean.
  */
 static int add_packed(ScaleSteps *steps, const SwsGPUPass *pass, SwsGPUScaler scaler, Component dst,
                       Component src)
@@ -82,26 +86,54 @@ static int add_packed(ScaleSteps *steps, const SwsGPUPass *pass, SwsGPUScaler sc
     return ret;
 }
 
+/** For ya16 the short cuts truncate, and other rows of luma get 8 in place of a half. */
+static int add_deep_gray_alpha(ScaleSteps *steps, const SwsGPUPass *pass,
+                               const SwsGPUScaler *scaler, int i, Component dst, Component src)
+{
+    uint8_t *truncate       = av_malloc(pass->dst_h);
+    const Rounding rounding = {
+        .truncate        = truncate,
+        .threshold_shift = i == ALPHA ? 0 : 4,
+        .no_undershoot   = scaler->down.taps == 1,
+    };
+
+    if (!truncate)
+        return AVERROR(ENOMEM);
+    for (int y = 0; y < pass->dst_h; y++)
+        truncate[y] = ff_gpu_scale_row_kind(pass, y) != ROW_GENERAL;
+    ff_gpu_steps_check_weights(steps, &scaler->down);
+    ff_gpu_steps_resample(steps, dst, src, scaler, rounding);
+    av_free(truncate);
+    return 0;
+}
+
+/** Tell whether a component shares its plane with another. */
+static int is_interleaved(enum AVPixelFormat format, int i)
+{
+    return is_packed(format) || (is_chroma(i) && av_pix_fmt_count_planes(format) == 2);
+}
+
 static int add_scaled(ScaleSteps *steps, const SwsGPURecipe *recipe, const SwsGPUPass *pass, int i,
                       Component dst, Component src)
 {
-    const AVPixFmtDescriptor *to = av_pix_fmt_desc_get(pass->dst_format);
-    SwsGPUScaler scaler          = is_chroma(i) ? pass->chroma : pass->luma;
-    Rounding rounding            = { .dither_x = i == 2 ? 3 : 0 };
+    const int src_depth = av_pix_fmt_desc_get(pass->src_format)->comp[0].depth;
+    SwsGPUScaler scaler = is_chroma(i) ? pass->chroma : pass->luma;
+    Rounding rounding   = { .dither_x = i == 2 ? 3 : 0 };
 
     if (i == ALPHA) {
         scaler.gain   = 1 << 18;
         scaler.offset = 0;
     }
-    if (to->nb_components > 1 && !(to->flags & AV_PIX_FMT_FLAG_PLANAR))
+    if (is_packed(pass->dst_format) && dst.depth == 8)
         return add_packed(steps, pass, scaler, dst, src);
-    /* Except in interleaved chroma, a single tap is a shift there: it has no weight, and cannot
-     * wrap. */
-    if (scaler.down.taps == 1 && (!is_chroma(i) || to->comp[1].plane != to->comp[2].plane)) {
+    if (pass->dst_format == AV_PIX_FMT_YA16LE || pass->dst_format == AV_PIX_FMT_YA16BE)
+        return add_deep_gray_alpha(steps, pass, &scaler, i, dst, src);
+    /* In a plane of its own, a single tap is a shift: it has no weight, and cannot wrap. */
+    if (scaler.down.taps == 1 && !is_interleaved(pass->dst_format, i)) {
         scaler.down.weights    = NULL;
         rounding.no_undershoot = dst.depth > 14;
     }
-    if (av_pix_fmt_desc_get(pass->src_format)->comp[0].depth > 8 && dst.depth == 8)
+    if (src_depth > 8 && src_depth <= 16 && dst.depth == 8)
         rounding.dither = recipe->dither;
     ff_gpu_steps_check_weights(steps, &scaler.down);
     ff_gpu_steps_resample(steps, dst, src, &scaler, rounding);
@@ -118,6 +150,10 @@ static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
         src.c[ALPHA] = (Component){ SCALE_ABSENT };
     if (!pass->direct && is_rgb(pass->src_format))
         src = ff_gpu_scale_from_rgb(steps, pass, &src, dst->c[1].buffer != SCALE_ABSENT);
+    if (is_mono(pass->src_format))
+        src = ff_gpu_scale_from_mono(steps, src.c[0]);
+    if (is_mono(pass->dst_format))
+        return ff_gpu_scale_to_mono(steps, pass, dst->c[0], src.c[0]);
     if (!pass->direct && is_rgb(pass->dst_format))
         return ff_gpu_scale_to_rgb(steps, pass, dst, &src);
     /* Gray is copied to all of R, G and B. */
@@ -126,9 +162,11 @@ static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
         src.c[2] = src.c[0];
     }
 
-    for (int i = 0; i < 4 && dst->c[i].buffer && ret >= 0; i++) {
+    for (int i = 0; i < 4 && ret >= 0; i++) {
         const int peak = (1 << dst->c[i].depth) - 1;
 
+        if (!dst->c[i].buffer)
+            continue;
         if (!src.c[i].buffer)
             ff_gpu_steps_fill(steps, dst->c[i], i == ALPHA ? peak : peak / 2 + 1);
         else if (pass->direct && is_rgb(pass->dst_format))
@@ -138,6 +176,29 @@ static int add_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
         else
             ret = add_scaled(steps, recipe, pass, i, dst->c[i], src.c[i]);
     }
+    return ret;
+}
+
+/** Add a pass, with the steps that convert its two ends from and to other colour spaces. */
+static int add_whole_pass(const Conversion *conversion, const SwsGPURecipe *recipe,
+                          const SwsGPUPass *pass, const Picture *dst, const Picture *src)
+{
+    ScaleSteps *steps = conversion->steps;
+    Picture input     = *src;
+    Picture output    = *dst;
+    int ret;
+
+    if (pass->follows_table)
+        input = ff_gpu_scale_map_colours(conversion, src);
+    if (pass->from_xyz.decode) {
+        input = ff_gpu_scale_colour_planes(steps, src);
+        ff_gpu_scale_convert_xyz(steps, &pass->from_xyz, &input, src);
+    }
+    if (pass->to_xyz.decode)
+        output = ff_gpu_scale_colour_planes(steps, dst);
+    ret = add_pass(conversion, recipe, pass, &output, input);
+    if (pass->to_xyz.decode)
+        ff_gpu_scale_convert_xyz(steps, &pass->to_xyz, dst, &output);
     return ret;
 }
 
@@ -157,11 +218,13 @@ static Picture halfway(const Conversion *conversion, const SwsGPURecipe *recipe,
     const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(pass->dst_format);
     Picture picture                = { 0 };
 
-    for (int i = 0; i < desc->nb_components && is_needed(conversion, recipe, n, i); i++) {
+    for (int i = 0; i < desc->nb_components; i++) {
         const int width  = AV_CEIL_RSHIFT(pass->dst_w, is_chroma(i) ? desc->log2_chroma_w : 0);
         const int height = AV_CEIL_RSHIFT(pass->dst_h, is_chroma(i) ? desc->log2_chroma_h : 0);
 
-        picture.c[i] = ff_gpu_steps_scratch(conversion->steps, width, height, desc->comp[i].depth);
+        if (is_needed(conversion, recipe, n, i))
+            picture.c[i] =
+                ff_gpu_steps_scratch(conversion->steps, width, height, desc->comp[i].depth);
     }
     return picture;
 }
@@ -175,7 +238,7 @@ int ff_gpu_scale_add_exact(const Conversion *conversion, const SwsGPURecipe *rec
         const int is_last = n == recipe->nb_passes - 1;
         const Picture dst = is_last ? conversion->dst : halfway(conversion, recipe, n);
 
-        ret = add_pass(conversion, recipe, &recipe->passes[n], &dst, src);
+        ret = add_whole_pass(conversion, recipe, &recipe->passes[n], &dst, &src);
         src = dst;
     }
     return ret;

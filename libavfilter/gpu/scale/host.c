@@ -7,6 +7,7 @@
 #include "conversion.h"
 #include "host.h"
 #include "options.h"
+#include "route.h"
 
 static int start(AVFilterContext *ctx, ScaleHost *host, const SwsContext *options,
                  const char *reason, const AVFrame *dst, const AVFrame *src)
@@ -41,7 +42,6 @@ static int needs_one_thread(const SwsContext *sws, const AVFrame *src)
     return is_mosaic || ff_gpu_sws_option(sws, "gamma");
 }
 
-/** libswscale cannot choose a palette, so pal8 is bgr8 with the palette of that. */
 static int convert(SwsContext *sws, AVFrame *dst, const AVFrame *src)
 {
     const enum AVPixelFormat format = dst->format;
@@ -49,10 +49,9 @@ static int convert(SwsContext *sws, AVFrame *dst, const AVFrame *src)
 
     if (needs_one_thread(sws, src))
         av_opt_set_int(sws, "threads", 1, 0);
-    if (format == AV_PIX_FMT_PAL8) {
-        dst->format = AV_PIX_FMT_BGR8;
-        avpriv_set_systematic_pal2((uint32_t *)dst->data[1], AV_PIX_FMT_BGR8);
-    }
+    dst->format = ff_gpu_scale_written_format(format);
+    if (ff_gpu_has_palette(format))
+        avpriv_set_systematic_pal2((uint32_t *)dst->data[1], dst->format);
     ret         = sws_scale_frame(sws, dst, src);
     dst->format = format;
     return ret;

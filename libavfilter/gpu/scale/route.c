@@ -24,6 +24,18 @@ int ff_gpu_scale_supports(enum AVPixelFormat format)
     return format == AV_PIX_FMT_YUYV422 || format == AV_PIX_FMT_UYVY422;
 }
 
+/** Tell whether the device knows a format that libswscale knows, in this series of FFmpeg. */
+static int knows_format(enum AVPixelFormat format)
+{
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(format);
+
+    if (GPU_HOST < 9)
+        return ff_gpu_scale_supports(format);
+    if (desc->flags & AV_PIX_FMT_FLAG_BITSTREAM)
+        return is_mono(format);
+    return !(desc->flags & AV_PIX_FMT_FLAG_BAYER) && format != AV_PIX_FMT_UYYVYY411;
+}
+
 static const char *reason_in_options(const SwsContext *sws, const AVFrame *dst, const AVFrame *src)
 {
     const int64_t flags    = ff_gpu_sws_option(sws, "sws_flags");
@@ -46,9 +58,9 @@ static const char *reason_in_options(const SwsContext *sws, const AVFrame *dst, 
 const char *ff_gpu_scale_reason_in_request(const SwsContext *sws, const AVFrame *dst,
                                            const AVFrame *src)
 {
-    if (!ff_gpu_scale_supports(src->format))
+    if (!knows_format(src->format))
         return "this input format";
-    if (!ff_gpu_scale_supports(dst->format))
+    if (!knows_format(dst->format))
         return "this output format";
     return reason_in_options(sws, dst, src);
 }
@@ -57,18 +69,29 @@ static const char *reason_in_pass(const SwsGPUPass *pass)
 {
     if (pass->direct)
         return NULL;
+    if (pass->to_rgb.has_other_dither)
+        return "this kind of dither";
+    /* libswscale places the bits of such a byte in several ways. */
+    if (is_mono(pass->dst_format) && pass->dst_w % 8)
+        return "1-bit rows that end within a byte";
     if (ff_gpu_steps_is_too_steep(&pass->luma, pass->src_h) ||
         ff_gpu_steps_is_too_steep(&pass->chroma, pass->src_chroma_h))
         return "so steep a reduction";
     return NULL;
 }
 
-const char *ff_gpu_scale_reason_in_recipe(const SwsGPURecipe *recipe)
+const char *ff_gpu_scale_reason_in_recipe(const SwsContext *sws, const SwsGPURecipe *recipe)
 {
     const char *reason = NULL;
 
-    if (recipe->maps_colours)
+    if (recipe->is_dynamic)
+        return "tone mapping by HDR10+ data";
+    if (!recipe->nb_passes)
         return "a conversion of primaries or transfer";
+    /* The table's result has alpha, whatever the source. */
+    if (recipe->maps_colours && ff_gpu_sws_option(sws, "alphablend") &&
+        !has_alpha(recipe->passes[recipe->nb_passes - 1].dst_format))
+        return "alphablend";
     for (int n = 0; n < recipe->nb_passes && !reason; n++)
         reason = reason_in_pass(&recipe->passes[n]);
     return reason;

@@ -11,11 +11,17 @@
 /** Tell whether the device reads and writes a format in every series of FFmpeg. */
 int ff_gpu_scale_supports(enum AVPixelFormat format);
 
+/** libswscale cannot choose a palette, so pal8 is written as bgr8, with the palette of that. */
+static inline enum AVPixelFormat ff_gpu_scale_written_format(enum AVPixelFormat format)
+{
+    return format == AV_PIX_FMT_PAL8 ? AV_PIX_FMT_BGR8 : format;
+}
+
 /** @return the reason that the options and the frames' properties give, or NULL */
 const char *ff_gpu_scale_reason_in_request(const SwsContext *sws, const AVFrame *dst,
                                            const AVFrame *src);
 
 /** @return the reason that libswscale's way of doing the conversion gives, or NULL */
-const char *ff_gpu_scale_reason_in_recipe(const SwsGPURecipe *recipe);
+const char *ff_gpu_scale_reason_in_recipe(const SwsContext *sws, const SwsGPURecipe *recipe);
 
 #endif /* AVFILTER_GPU_SCALE_ROUTE_H */

@@ -12,26 +12,20 @@
 /** Of a step, besides its output. */
 #define MAX_INPUTS 4
 
-enum Kernel {
-    RESAMPLE,
-    EXTRACT,
-    INTERLEAVE,
-    MIX,
-    NB_KERNELS,
-};
-
 static const struct {
     const char *name;
     int nb_inputs;
-} kernels[NB_KERNELS] = {
-    [RESAMPLE]   = { "resample", 2 },
-    [EXTRACT]    = { "extract", 2 },
-    [INTERLEAVE] = { "interleave", 4 },
-    [MIX]        = { "mix", 4 },
+} kernels[SCALE_NB_KERNELS] = {
+    [SCALE_RESAMPLE]   = { "resample", 2 },
+    [SCALE_EXTRACT]    = { "extract", 2 },
+    [SCALE_INTERLEAVE] = { "interleave", 4 },
+    [SCALE_MIX]        = { "mix", 4 },
+    [SCALE_PACK]       = { "pack", 3 },
+    [SCALE_CUBE]       = { "cube", 4 },
 };
 
 typedef struct Step {
-    enum Kernel kernel;
+    enum ScaleKernel kernel;
     int inputs[MAX_INPUTS], output; ///< as in Component.buffer
     int groups_x, groups_y;
     size_t params_size;
@@ -62,33 +56,46 @@ static void add_step(ScaleSteps *s, Step step, Component dst, const void *params
         fail(s, AVERROR(ENOMEM));
 }
 
-/** Add zeros to the table. @return them, or NULL. @param quad receives their place */
-static int32_t *add_words(ScaleSteps *s, int64_t count, int *quad)
+int32_t *ff_gpu_steps_add_words(ScaleSteps *s, int64_t count, int *place)
 {
-    const int64_t total = s->nb_words + FFALIGN(count, 4);
+    const int start     = FFMAX(s->nb_words, 4);
+    const int64_t total = start + FFALIGN(count, 4);
     int32_t *words = total < INT_MAX ? av_realloc_array(s->words, total, sizeof(*words)) : NULL;
 
+    *place = start;
     if (!words) {
         fail(s, AVERROR(ENOMEM));
         return NULL;
     }
-    s->words = words;
-    words += s->nb_words;
-    memset(words, 0, (total - s->nb_words) * sizeof(*words));
-    *quad       = s->nb_words / 4;
+    memset(words + s->nb_words, 0, (total - s->nb_words) * sizeof(*words));
+    s->words    = words;
     s->nb_words = (int)total;
+    return words + start;
+}
+
+/** The same, for a place that counts quads. */
+static int32_t *add_words(ScaleSteps *s, int64_t count, int *quad)
+{
+    int32_t *words = ff_gpu_steps_add_words(s, count, quad);
+
+    *quad /= 4;
     return words;
 }
 
-static int log2_bytes(const Component *c)
+int ff_gpu_steps_add_numbers(ScaleSteps *s, const uint16_t *numbers, int count)
 {
-    return c->unclamped ? 2 : c->depth > 8;
+    int place;
+    int32_t *words = ff_gpu_steps_add_words(s, count, &place);
+
+    for (int i = 0; words && i < count; i++)
+        words[i] = numbers[i];
+    return place;
 }
 
 /** Give a component of some depth a scratch plane. */
 static Component allocate(ScaleSteps *s, Component c, int width, int height)
 {
-    const int row_bytes = FFALIGN(width << log2_bytes(&c), 64);
+    const int row_bytes = FFALIGN(width << c.log2_bytes, 64);
 
     c.buffer = ff_gpu_add_scratch(s->passes, (int64_t)row_bytes * FFMAX(height, 1));
     c.plane  = (Plane){ 0, row_bytes / 4, width, height };
@@ -98,12 +105,13 @@ static Component allocate(ScaleSteps *s, Component c, int width, int height)
 
 Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth)
 {
-    return allocate(s, (Component){ .depth = depth }, width, height);
+    return allocate(s, (Component){ .depth = depth, .log2_bytes = depth > 8 }, width, height);
 }
 
 Component ff_gpu_steps_unclamped(ScaleSteps *s, int width, int height, int depth)
 {
-    return allocate(s, (Component){ .depth = depth, .unclamped = 1 }, width, height);
+    return allocate(s, (Component){ .depth = depth, .log2_bytes = 2, .unclamped = 1 }, width,
+                    height);
 }
 
 Component ff_gpu_steps_plain(ScaleSteps *s, Component src)
@@ -126,7 +134,7 @@ void ff_gpu_steps_fill(ScaleSteps *s, Component dst, int value)
         .amount    = value,
     };
 
-    add_step(s, (Step){ EXTRACT }, dst, &params, sizeof(params));
+    add_step(s, (Step){ SCALE_EXTRACT }, dst, &params, sizeof(params));
 }
 
 void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractParams how,
@@ -134,16 +142,21 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
 {
     int32_t *thresholds;
 
-    how.src       = src.plane;
-    how.dst       = dst.plane;
-    how.src_wide  = src.depth > 8;
-    how.dst_wide  = dst.depth > 8;
-    how.first     = src.first;
-    how.step      = src.step;
-    how.shift     = src.shift;
-    how.swapped   = src.swapped;
-    how.amount    = FFABS(dst.depth - src.depth);
-    how.dst_depth = dst.depth;
+    how.src            = src.plane;
+    how.dst            = dst.plane;
+    how.src_log2_bytes = src.log2_bytes;
+    how.dst_wide       = dst.depth > 8;
+    how.first          = src.first;
+    how.step           = src.step;
+    how.shift          = src.shift;
+    how.swapped        = src.swapped;
+    how.amount         = FFABS(dst.depth - src.depth);
+    how.dst_depth      = dst.depth;
+    how.encoding       = src.encoding;
+    how.palette        = src.palette;
+    how.src_peak       = (1 << src.depth) - 1;
+    if (how.operation == DEPTH_MULTIPLY)
+        how.amount = ((1 << dst.depth) - 1) / how.src_peak;
     if (dst.depth < src.depth && (thresholds = add_words(s, 64, &how.dither))) {
         /* libswscale's thresholds reach only half as far when it drops 7 or 8 bits. */
         const int reach = how.amount < 7 ? how.amount : how.amount - 1;
@@ -153,7 +166,7 @@ void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractPa
             thresholds[i] = dither ? dither[i / 8][(src.first + i * src.step) % 8] >> (7 - reach)
                                    : 1 << (how.amount - 1);
     }
-    add_step(s, (Step){ EXTRACT, { src.buffer } }, dst, &how, sizeof(how));
+    add_step(s, (Step){ SCALE_EXTRACT, { src.buffer } }, dst, &how, sizeof(how));
 }
 
 /** An axis without weights is one downwards with a single tap. */
@@ -224,9 +237,9 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
     if (!tiles || !(words = add_words(s, sizeof(*part) / 4, &place)))
         return;
     memcpy(words, part, sizeof(*part));
-    if (!step || step->kernel != RESAMPLE || step->nb_parts == 4 || step->inputs[0] != src.buffer ||
-        step->output != dst.buffer)
-        add_step(s, (Step){ RESAMPLE, { src.buffer } }, dst, &(ResampleParams){ across },
+    if (!step || step->kernel != SCALE_RESAMPLE || step->nb_parts == 4 ||
+        step->inputs[0] != src.buffer || step->output != dst.buffer)
+        add_step(s, (Step){ SCALE_RESAMPLE, { src.buffer } }, dst, &(ResampleParams){ across },
                  sizeof(*params));
     if (s->error || !s->steps)
         return;
@@ -272,7 +285,7 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
         .src             = src.plane,
         .dst             = dst.plane,
         .src_wide        = src.depth > 8,
-        .dst_log2_bytes  = log2_bytes(&dst),
+        .dst_log2_bytes  = dst.log2_bytes,
         .across_shift    = src.depth + 14 - bits,
         .across_floor    = rounding.no_undershoot ? -(1 << (bits - 1)) : INT_MIN,
         .across_peak     = (1 << bits) - 1,
@@ -290,26 +303,16 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
     add_part(s, dst, src, &params);
 }
 
-static Term add_term(ScaleSteps *s, const MixTerm *from)
+static Term describe_term(const MixTerm *from)
 {
-    Term term = {
+    return (Term){
         .offset     = from->src.plane.offset,
         .stride     = from->src.plane.stride,
-        .log2_bytes = log2_bytes(&from->src),
+        .log2_bytes = from->src.log2_bytes,
         .sampling   = from->sampling,
         .gain       = from->gain,
-        .lookup     = -1,
+        .lookup     = from->lookup,
     };
-
-    if (from->lookup) {
-        int32_t *words = add_words(s, 256, &term.lookup);
-
-        av_assert0(!term.log2_bytes);
-        for (int i = 0; words && i < 256; i++)
-            words[i] = from->lookup[i];
-        term.lookup *= 4;
-    }
-    return term;
 }
 
 void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix)
@@ -322,24 +325,27 @@ void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix)
         .shift      = mix->shift,
         .lift       = mix->lift,
         .peak       = (1 << dst.depth) - 1,
-        .ramp       = -1,
+        .dither     = mix->dither,
+        .ramp       = mix->ramp,
         .dst_wide   = dst.depth > 8,
     };
     Term *const terms[3] = { &params.term0, &params.term1, &params.term2 };
-    Step step            = { MIX };
+    Step step            = { SCALE_MIX };
 
     for (int i = 0; i < 3; i++) {
-        *terms[i]      = add_term(s, &mix->terms[i]);
+        *terms[i]      = describe_term(&mix->terms[i]);
         step.inputs[i] = mix->terms[i].src.buffer;
     }
-    if (mix->ramp) {
-        int32_t *words = add_words(s, SWS_GPU_RAMP_SIZE, &params.ramp);
+    if (mix->ramp)
+        params.peak = mix->ramp_size - 1;
+    add_step(s, step, dst, &params, sizeof(params));
+}
 
-        for (int i = 0; words && i < SWS_GPU_RAMP_SIZE; i++)
-            words[i] = mix->ramp[i];
-        params.ramp *= 4;
-        params.peak = SWS_GPU_RAMP_SIZE - 1;
-    }
+void ff_gpu_steps_look_up(ScaleSteps *s, Component dst, const Component rgb[3], int cube, int i)
+{
+    const CubeParams params = { dst.plane, rgb->plane.stride, cube, i };
+    const Step step         = { SCALE_CUBE, { rgb[0].buffer, rgb[1].buffer, rgb[2].buffer } };
+
     add_step(s, step, dst, &params, sizeof(params));
 }
 
@@ -353,7 +359,7 @@ void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
         .swapped = parts->swapped,
     };
     Slot *const slots[4] = { &params.slot0, &params.slot1, &params.slot2, &params.slot3 };
-    Step step            = { INTERLEAVE };
+    Step step            = { SCALE_INTERLEAVE };
 
     for (int i = 0; i < nb_parts; i++)
         params.nb_slots = FFMAX(params.nb_slots, parts[i].step);
@@ -365,6 +371,20 @@ void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
         }
     }
     add_step(s, step, (Component){ SCALE_DESTINATION, plane }, &params, sizeof(params));
+}
+
+void ff_gpu_steps_pack(ScaleSteps *s, PackParams how, const Component *parts, const Component *src,
+                       int nb_parts)
+{
+    Field *const fields[3] = { &how.field0, &how.field1, &how.field2 };
+    Step step              = { SCALE_PACK };
+
+    av_assert0(nb_parts <= 3);
+    for (int i = 0; i < nb_parts; i++) {
+        *fields[i]     = (Field){ src[i].plane.stride, src[i].log2_bytes, parts[i].shift };
+        step.inputs[i] = src[i].buffer;
+    }
+    add_step(s, step, (Component){ SCALE_DESTINATION, how.dst }, &how, sizeof(how));
 }
 
 static void declare_step(GPUPasses *passes, const Step *step, int table)
@@ -406,8 +426,7 @@ int ff_gpu_steps_finish(ScaleSteps *s)
     return ff_gpu_passes_ready(s->passes);
 }
 
-void ff_gpu_steps_use_kernels(GPUPasses *passes)
+void ff_gpu_steps_use_kernel(GPUPasses *passes, enum ScaleKernel kernel)
 {
-    for (int i = 0; i < NB_KERNELS; i++)
-        ff_gpu_use_kernel(passes, kernels[i].name, 0);
+    ff_gpu_use_kernel(passes, kernels[kernel].name, 0);
 }

@@ -14,12 +14,23 @@
 #define SCALE_SOURCE      GPU_INPUT(0)
 #define SCALE_DESTINATION GPU_OUTPUT(0)
 
+enum ScaleKernel {
+    SCALE_RESAMPLE,
+    SCALE_EXTRACT,
+    SCALE_INTERLEAVE,
+    SCALE_MIX,
+    SCALE_PACK,
+    SCALE_CUBE,
+    SCALE_NB_KERNELS,
+};
+
 /** Where the samples of one component lie. */
 typedef struct Component {
     int buffer;  ///< as a pass names it
     Plane plane; ///< its width counts this component's samples
     int depth;
-    int first, step, shift, swapped; ///< as in ExtractParams
+    int log2_bytes;                                     ///< of an element
+    int first, step, shift, swapped, encoding, palette; ///< as in ExtractParams
     int unclamped; ///< each sample has a signed word, and may lie outside its depth
 } Component;
 
@@ -39,14 +50,15 @@ typedef struct MixTerm {
     Component src; ///< a plain plane, or absent
     int sampling;  ///< as in Term
     int gain;
-    const int16_t *lookup; ///< if set, the term's value for each 8-bit sample, in place of the gain
+    int lookup; ///< if set, a place in the table with what stands in for each sample
 } MixTerm;
 
 /** A sum of three planes. The numbers are those of MixParams. */
 typedef struct Mix {
     MixTerm terms[3];
     int first_bias, other_bias, carries, shift, lift;
-    const uint8_t *ramp; ///< if set, the result chooses among its SWS_GPU_RAMP_SIZE values
+    int dither;          ///< if set, a place in the table with 8 by 8 values to add
+    int ramp, ramp_size; ///< if set, the result chooses among so many values at that place
 } Mix;
 
 /** Starts as zeros, but for the first two members. */
@@ -62,8 +74,19 @@ typedef struct ScaleSteps {
 
 static inline int is_plain(const Component *c)
 {
-    return c->step == 1 && !c->shift && !c->swapped;
+    return c->encoding == ENCODING_WHOLE && c->step == 1 && !c->shift && !c->swapped;
 }
+
+/**
+ * Add zeros to the table, for the caller to overwrite before it adds anything else.
+ *
+ * @param place receives the number of the first word, which is a multiple of 4 and never 0
+ * @return the words, or NULL after an error
+ */
+int32_t *ff_gpu_steps_add_words(ScaleSteps *s, int64_t count, int *place);
+
+/** Add a word for each of some numbers. @return their place */
+int ff_gpu_steps_add_numbers(ScaleSteps *s, const uint16_t *numbers, int count);
 
 /** Get a scratch plane. */
 Component ff_gpu_steps_scratch(ScaleSteps *s, int width, int height, int depth);
@@ -78,7 +101,7 @@ Component ff_gpu_steps_plain(ScaleSteps *s, Component src);
 
 void ff_gpu_steps_fill(ScaleSteps *s, Component dst, int value);
 
-/** @param how    its ratios and operation are read
+/** @param how    its ratios, reversal and operation are read
  *  @param dither 8 by 8 thresholds in 128ths, or NULL to round to the nearest */
 void ff_gpu_steps_extract(ScaleSteps *s, Component dst, Component src, ExtractParams how,
                           const uint8_t (*dither)[8]);
@@ -97,6 +120,14 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
 void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix);
 
 /**
+ * Get component i of the colours that a cube has for some others.
+ *
+ * @param rgb  scratch planes of 16 bits
+ * @param cube a place in the table
+ */
+void ff_gpu_steps_look_up(ScaleSteps *s, Component dst, const Component rgb[3], int cube, int i);
+
+/**
  * Write a plane of the destination whose components are not plain.
  *
  * @param plane its width counts elements
@@ -106,13 +137,23 @@ void ff_gpu_steps_mix(ScaleSteps *s, Component dst, const Mix *mix);
 void ff_gpu_steps_interleave(ScaleSteps *s, Plane plane, const Component *parts,
                              const Component *src, int nb_parts);
 
+/**
+ * Write a plane of the destination whose pixels are single elements or bits.
+ *
+ * @param how    all but its fields is read
+ * @param parts  the pixel's components, up to three
+ * @param src    for each part, a scratch plane
+ */
+void ff_gpu_steps_pack(ScaleSteps *s, PackParams how, const Component *parts, const Component *src,
+                       int nb_parts);
+
 /** Declare the table and the passes, and free the steps. @return the first error */
 int ff_gpu_steps_finish(ScaleSteps *s);
 
 /** Free the steps, and declare nothing. */
 void ff_gpu_steps_discard(ScaleSteps *s);
 
-/** Ask for the kernels of which every conversion is made, so that none is built later. */
-void ff_gpu_steps_use_kernels(GPUPasses *passes);
+/** Start building a kernel, so that it is not built once frames flow. */
+void ff_gpu_steps_use_kernel(GPUPasses *passes, enum ScaleKernel kernel);
 
 #endif /* AVFILTER_GPU_SCALE_STEPS_H */
