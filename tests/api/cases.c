@@ -211,7 +211,10 @@ void case_make(Case *c, unsigned seed)
     c->matrix     = AVCOL_SPC_UNSPECIFIED;
     c->target     = "all";
 
-    if ((kind = case_below(c, 36)) < 6) {
+    kind = case_below(c, 36);
+    if (seed >= CASE_FIRST_CONVERSION) {
+        case_scale_any(c);
+    } else if (kind < 6) {
         case_deinterlacer(c, case_word(c, "yadif_gpu bwdif_gpu w3fdif_gpu"));
     } else if (kind < 8) {
         c->format = case_format(c, "convolution_gpu");

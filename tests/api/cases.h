@@ -8,6 +8,9 @@
 
 #define CASE_MAX_INPUTS 6
 
+/** Seeds from this one on stand for conversions among all of scale's formats, in FFmpeg 9.0. */
+#define CASE_FIRST_CONVERSION 1000000
+
 typedef struct Case {
     AVLFG rng;
     char twin[4096];     ///< the graph under test
@@ -23,6 +26,7 @@ typedef struct Case {
     int varying_size;   ///< the later frames have another size
     int timed;          ///< every frame has a timestamp
     int padding_counts; ///< the unused bytes of RGB are compared too
+    int may_use_host;   ///< the manual lets scale_gpu leave this case to libswscale
     int command_at;     ///< the command comes before this input
     const char *target; ///< the twin that gets it, or "all"
     char command[16], argument[512];
@@ -57,6 +61,7 @@ void case_graph(Case *c);
 void case_scale(Case *c);
 void case_scale_size(Case *c);
 void case_scale_colour(Case *c);
+void case_scale_any(Case *c);
 
 /** Make the case that a seed stands for. */
 void case_make(Case *c, unsigned seed);

@@ -22,7 +22,9 @@ static int is_rgb_format(enum AVPixelFormat format)
 /** Whether a format can have a range and a matrix of its own. */
 static int is_labelled(enum AVPixelFormat format)
 {
-    return !is_rgb_format(format) && describe(format)->nb_components > 1 &&
+    if (describe(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_XYZ))
+        return 0;
+    return describe(format)->nb_components > 2 &&
            !av_strstart(describe(format)->name, "yuvj", NULL);
 }
 
@@ -221,6 +223,16 @@ static enum AVPixelFormat colour_format(Case *c, const char *favourites)
     return portable_format(c);
 }
 
+static void choose_matrices(Case *c, Target *to)
+{
+    c->matrix  = AVCOL_SPC_UNSPECIFIED;
+    to->matrix = "bt470bg";
+    if (is_labelled(c->format))
+        c->matrix = av_color_space_from_name(case_word(c, "bt709 bt470bg bt2020nc smpte240m fcc"));
+    if (is_labelled(to->format))
+        to->matrix = case_word(c, "bt709 bt470bg bt2020nc");
+}
+
 static void choose_colours(Case *c, Target *to)
 {
     static const char favourites[] = "rgb24 bgr24 rgba bgra argb abgr 0rgb bgr0 gbrp gbrap gbrp10 "
@@ -230,13 +242,7 @@ static void choose_colours(Case *c, Target *to)
     do {
         c->format  = colour_format(c, favourites);
         to->format = colour_format(c, favourites);
-        c->matrix  = AVCOL_SPC_UNSPECIFIED;
-        to->matrix = "bt470bg";
-        if (is_labelled(c->format))
-            c->matrix =
-                av_color_space_from_name(case_word(c, "bt709 bt470bg bt2020nc smpte240m fcc"));
-        if (is_labelled(to->format))
-            to->matrix = case_word(c, "bt709 bt470bg bt2020nc");
+        choose_matrices(c, to);
     } while (!is_rgb_format(c->format) && !is_rgb_format(to->format) &&
              !changes_matrix(c->matrix, to->matrix));
 }
@@ -270,14 +276,18 @@ static void fit_fields(Case *c, Target *to)
         to->width += 2;
 }
 
+static int is_steep(const Case *c, const Target *to)
+{
+    return c->width > 4 * to->width || c->height > 4 * to->height;
+}
+
 /** Keep away from libswscale's faults. scale_intended.c covers those. */
 static void avoid_faults(Case *c, Target *to)
 {
     const int src_depth = describe(c->format)->comp[0].depth;
     const int dst_depth = describe(to->format)->comp[0].depth;
-    const int is_steep  = c->width > 4 * to->width || c->height > 4 * to->height;
     /* A steep reduction passes through 4:2:0. */
-    const int blends_chroma = describe(c->format)->log2_chroma_h || is_steep;
+    const int blends_chroma = describe(c->format)->log2_chroma_h || is_steep(c, to);
 
     /* On the way to packed RGB of 16 bits, which also lies between deep matrices, it breaks rows
      * that blend two of unshared chroma. */
@@ -303,6 +313,23 @@ static void avoid_faults(Case *c, Target *to)
     }
 }
 
+/** Add the filter, with random options besides the target's. */
+static void add_conversion(Case *c, const Target *to, const char *algorithm)
+{
+    case_add(c, "scale_gpu=%d:%d", to->width, to->height);
+    add_flags(c, ":flags", algorithm);
+    if (to->full_chroma)
+        case_add(c, "+full_chroma_int");
+    if (case_one_in(c, 4))
+        case_add(c, "+full_chroma_inp");
+    if (to->by_fields)
+        case_add(c, ":interl=1");
+    if (!is_rgb_format(to->format))
+        case_add(c, ":out_color_matrix=%s", to->matrix);
+    add_ranges(c, to->format, 1);
+    add_tuning(c);
+}
+
 void case_scale_colour(Case *c)
 {
     const char *algorithm = case_word(c, ALGORITHMS);
@@ -317,17 +344,144 @@ void case_scale_colour(Case *c)
     if (to.by_fields)
         fit_fields(c, &to);
 
-    case_add(c, "scale_gpu=%d:%d", to.width, to.height);
-    add_flags(c, ":flags", algorithm);
-    if (to.full_chroma)
-        case_add(c, "+full_chroma_int");
-    if (case_one_in(c, 4))
-        case_add(c, "+full_chroma_inp");
-    if (to.by_fields)
-        case_add(c, ":interl=1");
-    if (!is_rgb_format(to.format))
-        case_add(c, ":out_color_matrix=%s", to.matrix);
-    add_ranges(c, to.format, 1);
-    add_tuning(c);
+    add_conversion(c, &to, algorithm);
     case_add(c, ",format=%s", describe(to.format)->name);
+}
+
+/** Choose among all formats that scale takes or gives, with a bias against the portable ones. */
+static enum AVPixelFormat any_format(Case *c, int is_output)
+{
+    enum AVPixelFormat format;
+
+    if (case_one_in(c, 4))
+        return av_get_pix_fmt(case_word(c,
+                                        "yuv420p yuv444p yuva420p yuv422p10 rgb24 rgba gbrp10 gray "
+                                        "pal8 gbrpf32 grayf32 ya8 ya16be monob rgb565 x2rgb10"));
+    do
+        format = case_below(c, AV_PIX_FMT_NB);
+    while (!sws_test_format(format, is_output) ||
+           (ff_gpu_scale_supports(format) && case_one_in(c, 2)));
+    return format;
+}
+
+static void choose_any_formats(Case *c, Target *to)
+{
+    enum AVPixelFormat relative;
+
+    c->format  = any_format(c, 0);
+    to->format = any_format(c, 1);
+    /* Most of libswscale's short cuts lie within one family. */
+    while (is_rgb_format(c->format) != is_rgb_format(to->format) && case_one_in(c, 2))
+        to->format = any_format(c, 1);
+    relative = case_one_in(c, 2) ? c->format : av_pix_fmt_swap_endianness(c->format);
+    if (case_one_in(c, 8) && sws_test_format(relative, 1))
+        to->format = relative;
+    choose_matrices(c, to);
+    if (is_labelled(c->format) && !case_one_in(c, 3)) {
+        c->matrix  = AVCOL_SPC_BT470BG;
+        to->matrix = "bt470bg";
+    }
+}
+
+/** Keep away from the faults that case_scale() avoids, and from those of further formats. */
+static void avoid_more_faults(Case *c, Target *to)
+{
+    const AVPixFmtDescriptor *from = describe(c->format);
+    const int is_yuv               = !is_rgb_format(c->format) && !is_rgb_format(to->format);
+
+    if (is_yuv && to->width == c->width && to->height == c->height) {
+        to->width = c->width = FFALIGN(c->width, 16);
+        to->height = c->height = FFALIGN(c->height, 8);
+    }
+    if (from->nb_components == 1 && describe(to->format)->comp[0].shift && to->width == c->width)
+        to->width += 2;
+    /* It reads and writes past a mosaic of an odd size. */
+    if (from->flags & AV_PIX_FMT_FLAG_BAYER) {
+        c->width  = FFALIGN(c->width, 2);
+        c->height = FFALIGN(c->height, 8);
+    }
+    if (c->format == AV_PIX_FMT_UYYVYY411)
+        c->width = FFALIGN(c->width, 4);
+    /* In pixels below a byte, it reads beyond a row of an odd width. */
+    if (describe(to->format)->flags & AV_PIX_FMT_FLAG_BITSTREAM)
+        to->width = FFALIGN(to->width, 2);
+    /* In ya16, ringing below transparent wraps around if only the width changes. */
+    if (av_strstart(describe(to->format)->name, "ya16", NULL) && to->width != c->width &&
+        to->height == c->height)
+        to->height += 2;
+}
+
+static int has_option(const Case *c, const char *text)
+{
+    return strstr(c->twin, text) != NULL;
+}
+
+/** Tell whether the manual promises that the device dithers to a format of at most 8 bits. */
+static int dithers_on_device(const Case *c, const Target *to)
+{
+    const AVPixFmtDescriptor *from = describe(c->format);
+
+    if (av_get_bits_per_pixel(describe(to->format)) == 1)
+        return to->width % 8 == 0 && !has_option(c, "dither=ed");
+    if (describe(to->format)->flags & AV_PIX_FMT_FLAG_BITSTREAM || has_option(c, "intent"))
+        return 0;
+    /* A steep reduction forgets the option. */
+    if (is_steep(c, to))
+        return 0;
+    if (has_option(c, "dither=none"))
+        return 1;
+    if (to->width % 2 || to->full_chroma || has_option(c, "dither=ed"))
+        return 0;
+    return from->log2_chroma_w || from->log2_chroma_h || has_option(c, "dither=bayer");
+}
+
+static int may_use_host(const Case *c, const Target *to)
+{
+    const AVPixFmtDescriptor *desc = describe(to->format);
+
+    if (describe(c->format)->flags & AV_PIX_FMT_FLAG_BAYER || c->format == AV_PIX_FMT_UYYVYY411)
+        return 1;
+    if (has_option(c, "gamma") || has_option(c, "alphablend") || has_option(c, "a_dither"))
+        return 1;
+    if (av_get_bits_per_pixel(desc) > 8 || to->format == AV_PIX_FMT_GRAY8)
+        return 0;
+    return !dithers_on_device(c, to);
+}
+
+/** Tell whether libswscale disregards a frame's primaries, and so may convert them unasked. */
+static int has_own_primaries(enum AVPixelFormat format)
+{
+    return describe(format)->flags & AV_PIX_FMT_FLAG_XYZ || describe(format)->comp[0].depth == 1;
+}
+
+void case_scale_any(Case *c)
+{
+    const char *algorithm  = case_word(c, ALGORITHMS);
+    Target to              = { .full_chroma = case_one_in(c, 4) };
+    const int maps_colours = case_one_in(c, 100);
+
+    c->nb_inputs      = 2;
+    c->content        = case_below(c, NB_CONTENTS);
+    c->padding_counts = 1;
+    choose_any_formats(c, &to);
+    choose_sizes(c, &to);
+    if (av_get_bits_per_pixel(describe(to.format)) == 1 && !case_one_in(c, 4))
+        to.width = FFALIGN(to.width, 8);
+    avoid_faults(c, &to);
+    avoid_more_faults(c, &to);
+    if (to.by_fields)
+        fit_fields(c, &to);
+
+    add_conversion(c, &to, algorithm);
+    if (case_one_in(c, 40) && !is_steep(c, &to))
+        case_add(c, ":%s", case_word(c, "gamma=1 alphablend=checkerboard sws_dither=a_dither"));
+    /* The table of any other intent takes seconds to build. */
+    if (maps_colours)
+        case_add(c, ":intent=saturation:%s",
+                 case_word(c, "out_primaries=bt709:out_transfer=bt709 out_primaries=bt2020 "
+                              "in_transfer=arib-std-b67:out_transfer=srgb"));
+    else if (has_own_primaries(c->format) || has_own_primaries(to.format))
+        case_add(c, ":in_primaries=bt709:in_transfer=smpte428");
+    case_add(c, ",format=%s", describe(to.format)->name);
+    c->may_use_host = may_use_host(c, &to);
 }

@@ -30,19 +30,20 @@ static int run(Graph *g, const Case *c, const char *description, AVFrame *const 
     return ret < 0 ? ret : graph_push(g, NULL);
 }
 
-/** Compare whole rows of packed RGB, so that the unused byte of a format such as rgb0 counts. */
+/** Compare whole rows of packed pixels, so that the unused bits of a format such as rgb0 count. */
 static const char *compare_padding(const AVFrame *got, const AVFrame *want)
 {
-    const int row_bytes = av_image_get_linesize(got->format, got->width, 0);
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(got->format);
+    const int row_bytes            = av_image_get_linesize(got->format, got->width, 0);
 
-    if (!is_rgb(got) || av_pix_fmt_desc_get(got->format)->comp[0].step != 4)
+    if (desc->flags & (AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_BITSTREAM) || desc->log2_chroma_w)
         return NULL;
     for (ptrdiff_t y = 0; y < got->height; y++) {
         const uint8_t *got_row  = got->data[0] + y * got->linesize[0];
         const uint8_t *want_row = want->data[0] + y * want->linesize[0];
 
         if (memcmp(got_row, want_row, row_bytes) != 0)
-            return "the unused bytes differ";
+            return "the unused bits differ";
     }
     return NULL;
 }
@@ -110,8 +111,10 @@ static const char *judge(const Case *c, AVFrame *const *inputs, Graph *twin,
         graph_close(&original);
         result = run(&original, c, c->original, inputs, NULL);
     }
-    use_plain_c(0);
+    /* On the host, vector code splits a steep reduction in two at a slightly lower ratio. */
+    use_plain_c(c->may_use_host);
     *twin_result = run(twin, c, c->twin, scattered, twin_refused);
+    use_plain_c(0);
 
     if ((*twin_result < 0) != (result < 0))
         found = result >= 0 ? "only the twin fails" : "only the original fails";
@@ -134,7 +137,8 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
 {
     static Graph twin;
     AVFrame *inputs[CASE_MAX_INPUTS] = { NULL }, *scattered[CASE_MAX_INPUTS] = { NULL };
-    const int64_t runs = av_gpu_total(gpu, AV_GPU_TOTAL_RUNS);
+    const int64_t runs    = av_gpu_total(gpu, AV_GPU_TOTAL_RUNS);
+    const int64_t on_host = av_gpu_total(gpu, AV_GPU_TOTAL_HOST);
     int result, refused = 0;
     const char *found = NULL;
     Case c;
@@ -154,6 +158,8 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
         found = judge(&c, inputs, &twin, scattered, &result, &refused);
     else
         result = run(&twin, &c, c.twin, scattered, &refused);
+    if (!found && !c.may_use_host && av_gpu_total(gpu, AV_GPU_TOTAL_HOST) > on_host)
+        found = "the host converted it";
     av_log(NULL, AV_LOG_VERBOSE, "%s, %dx%d: %s\n", av_get_pix_fmt_name(c.format), c.width,
            c.height, c.twin);
     if (found)

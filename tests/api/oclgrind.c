@@ -71,6 +71,14 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "rgba64be"), "gbrp10 rgb48be yuv420p", "32x2 7x1" },
     { SCALE("18:3", "lanczos", "gbrap16"), "gray bgr0", "32x4" },
     { SCALE("34:2:out_color_matrix=bt709", "bilinear", "yuv420p10"), "yuv420p", "64x4" },
+#if GPU_HOST >= 9
+    { SCALE("34:3", "bicubic", "rgb565be"), "pal8 monow rgbaf16be", "64x2 7x1" },
+    { SCALE("40:2", "bicubic", "monob"), "xv30le grayf32be", "16x2" },
+    { SCALE("iw:ih", "bicubic", "gbrpf32be"), "xyz12le gbrpf32le", "16x2 3x1" },
+    { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
+    { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
+      "32x2" },
+#endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
     { SCALE("iw:ih", "bicubic", "yuv420p"), "yuyv422 nv24", "64x1 33x5 1x1", NULL, 1 },
@@ -194,6 +202,9 @@ static void test_kernels(void)
     av_gpu_keep_shared(0);
 
     for (const AVGPUKernel *const *kernel = avfilter_gpu_kernels(); *kernel; kernel++) {
+        /* No conversion needs these in an older series. */
+        if (GPU_HOST < 9 && av_match_name((*kernel)->name, "pack,cube"))
+            continue;
         for (int variant = 0; variant < (*kernel)->nb_variants; variant++) {
             if (!av_dict_get(programs_run, program_name(*kernel, variant), NULL, 0)) {
                 fprintf(stderr, "No trial runs %s.\n", program_name(*kernel, variant));

@@ -88,6 +88,52 @@ static void test_narrow_matrix(void)
     av_frame_free(&input);
 }
 
+#if GPU_HOST >= 9
+/** In libswscale, half of the values that ring below transparent come out nearly opaque. */
+static void test_ringing_alpha(void)
+{
+    AVFrame *input     = make_frame(AV_PIX_FMT_YA16LE, 40, 4, EXTREMES, 1);
+    const AVFrame *got = convert(&graphs[0], "scale_gpu=150:4:flags=lanczos,format=ya16le", input);
+    const AVFrame *want =
+        convert(&graphs[1], "scale_gpu=150:4:flags=lanczos,format=yuva444p16", input);
+    uint32_t *alpha  = read_component(got, 1);
+    uint32_t *planar = read_component(want, 3);
+
+    /* The planar format rounds where ya16 truncates. */
+    for (int i = 0; i < got->width * got->height; i++)
+        CHECK(planar[i] - alpha[i] <= 1);
+    av_free(alpha);
+    av_free(planar);
+    graph_close(&graphs[0]);
+    graph_close(&graphs[1]);
+    av_frame_free(&input);
+}
+
+/** Floats that no integer stands for. From grayf32 to gray, libswscale overflows on the large ones.
+ */
+static void test_wild_floats(void)
+{
+    /* NaN, minus infinity, -1, -0 and a denormal; then 1, 1.5, a huge number and infinity. */
+    static const uint32_t values[] = { 0x7FC00000, 0xFF800000, 0xBF800000, 0x80000000, 0x00000123,
+                                       0x3F800000, 0x3FC00000, 0x71000000, 0x7F800000 };
+    const int nb_black             = 5;
+    static const char *const descriptions[] = { "scale_gpu,format=gray",
+                                                "scale_gpu,format=gray16" };
+    AVFrame *input = make_frame(AV_PIX_FMT_GRAYF32, FF_ARRAY_ELEMS(values), 1, FLAT, 1);
+
+    memcpy(input->data[0], values, sizeof(values));
+    for (int n = 0; n < 2; n++) {
+        uint32_t *got = read_component(convert(&graphs[0], descriptions[n], input), 0);
+
+        for (int i = 0; i < input->width; i++)
+            CHECK(got[i] == (i < nb_black ? 0 : (256U << 8 * n) - 1));
+        av_free(got);
+        graph_close(&graphs[0]);
+    }
+    av_frame_free(&input);
+}
+#endif
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -95,6 +141,10 @@ int main(int argc, char **argv)
         { "steep-padding", test_steep_padding },
         { "deep-matrix", test_deep_matrix },
         { "narrow-matrix", test_narrow_matrix },
+#if GPU_HOST >= 9
+        { "ringing-alpha", test_ringing_alpha },
+        { "wild-floats", test_wild_floats },
+#endif
     };
 
     return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);

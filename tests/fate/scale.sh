@@ -41,7 +41,9 @@ scale_host() {
     like_scale "$PATTERN:alpha=99,format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p"
     was_on_host alphablend
     like_scale "$PATTERN,scale_gpu=40:30:sws_dither=ed,format=rgb8"
-    was_on_host ''
+    was_on_host 'this kind of dither'
+    like_scale "$PATTERN,scale_gpu=42:30,format=monob"
+    was_on_host '1-bit rows'
     like_scale "$PATTERN,scale_gpu=40:30:flags=bicubic+accurate_rnd+bitexact+unstable"
     was_on_host 'the flag unstable'
 
@@ -53,6 +55,9 @@ scale_host() {
     # These options mean nothing without a change of size, or without alpha.
     like_scale "$PATTERN,scale_gpu=gamma=1:alphablend=checkerboard,format=yuv444p"
     was_on_device
+
+    # libswscale would crash.
+    must_refuse scale_gpu=640:480,scale_gpu=6:6:flags=spline:gamma=1 '640x480 to 6x6 is too steep for gamma'
 
     # The warning needs no -v.
     $target_exec ./ffmpeg -nostdin -filter_complex "$PATTERN,scale_gpu=40:30:gamma=1" -f null - 2>"$log" ||
@@ -103,6 +108,35 @@ scale_reference() {
     was_on_device
 }
 
+# The saturation intent has a table that is quick to build.
+scale_colours() {
+    export AVGPU_CACHE_DIR="$PWD/$scratch/cache"
+    hdr="$PATTERN,format=yuv420p10,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084"
+    to_sdr=intent=saturation:out_color_matrix=bt709:out_primaries=bt709:out_transfer=bt709
+    built='Building the table of colours'
+
+    like_scale "$hdr,scale_gpu=40:30:$to_sdr,format=yuv420p"
+    was_on_device
+    expect "$log" "$built"
+
+    # One table serves all sizes, formats and fields, and is read only once.
+    like_scale "$hdr,scale_gpu=40+2*n:32:eval=frame:interl=1:$to_sdr,format=rgb24" -noautoscale
+    was_on_device
+    expect_no "$log" "$built"
+    [ "$(grep -c 'table of colours comes from the cache' "$log")" = 1 ] || fail "not one read: $(cat "$log")"
+
+    # Other colours have another entry, and a damaged entry is replaced.
+    like_scale "$hdr,scale_gpu=40:30:$to_sdr:in_transfer=arib-std-b67"
+    expect "$log" "$built"
+    find "$AVGPU_CACHE_DIR" -type f -size +1608k -size -1611k >"$scratch/tables"
+    [ "$(wc -l <"$scratch/tables")" = 2 ] || fail "not two tables: $(ls -l "$AVGPU_CACHE_DIR")"
+    while read -r entry; do
+        printf damage | dd of="$entry" bs=1 seek=4000 conv=notrunc 2>/dev/null
+    done <"$scratch/tables"
+    like_scale "$hdr,scale_gpu=40:30:$to_sdr"
+    expect "$log" "$built"
+}
+
 # make_file NAME GRAPH
 make_file() {
     $target_exec ./ffmpeg -nostdin -v error -filter_complex "$2" -frames:v 1 "$scratch/$1" || fail "cannot make $1"
@@ -121,17 +155,19 @@ scale_deep_files() {
         fi
         like_scale '[0]scale_gpu=40:30' -i "$scratch/$file" -c:v png
         expect "$log" "Video: png.*, ${case#*:}\("
+        was_on_device
     done
 }
 
 scale_palette_logo() {
     make_file logo.png "testsrc2=s=32x24,trim=end_frame=1,format=rgba,pad=48:40:8:8:black@0,split[a][b];
         [a]palettegen[p];[b][p]paletteuse"
-    like_scale "${PATTERN}[v];[0]scale_gpu=24:20[logo];[v][logo]overlay_gpu=4:4,crop=6:6:0:0" \
+    like_scale "$PATTERN,format=yuv420p[v];[0]scale_gpu=24:20[logo];[v][logo]overlay_gpu=4:4,crop=6:6:0:0" \
         -i "$scratch/logo.png"
     expect "$log" 'Video: png.*, pal8'
+    was_on_device
     # The logo's corner is transparent, so the video shows there.
     mv "$scratch/got" "$scratch/corner"
-    like_scale "$PATTERN,crop=6:6:0:0"
+    like_scale "$PATTERN,format=yuv420p,crop=6:6:0:0"
     must_equal "$scratch/corner" "$scratch/got" "the logo's corner covers the video"
 }
