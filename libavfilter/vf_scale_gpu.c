@@ -31,20 +31,24 @@ static int init(AVFilterContext *ctx)
     return ff_gpu_scale_read_options(ctx, &s->options);
 }
 
-#if GPU_HOST >= 8
-#define QUERY_FORMATS NULL /* the original's */
-#else
-#define QUERY_FORMATS query_formats
+static int is_offered(enum AVPixelFormat format, int is_output)
+{
+    /* Nothing is left to the host in FFmpeg 7.1. */
+    if (GPU_HOST < 8)
+        return ff_gpu_scale_supports(format);
+    if (is_output)
+        return sws_test_format(ff_gpu_scale_written_format(format), 1);
+    return sws_test_format(format, 0);
+}
 
-/* Nothing is left to the host in FFmpeg 7.1, so only the device's formats are offered. */
-static int offer_formats(AVFilterFormatsConfig *cfg)
+static int offer_formats(AVFilterFormatsConfig *cfg, int is_output)
 {
     const AVPixFmtDescriptor *desc = NULL;
     AVFilterFormats *formats       = NULL;
 
     while ((desc = av_pix_fmt_desc_next(desc))) {
         const enum AVPixelFormat format = av_pix_fmt_desc_get_id(desc);
-        const int ret = ff_gpu_scale_supports(format) ? ff_add_format(&formats, format) : 0;
+        const int ret = is_offered(format, is_output) ? ff_add_format(&formats, format) : 0;
 
         if (ret < 0)
             return ret;
@@ -72,7 +76,7 @@ static int offer_matrices(AVFilterFormatsConfig *cfg, int is_output, int matrix)
 
 static int offer(AVFilterFormatsConfig *cfg, int is_output, int matrix, int range)
 {
-    int ret = offer_formats(cfg);
+    int ret = offer_formats(cfg, is_output);
 
     if (ret >= 0)
         ret = offer_matrices(cfg, is_output, matrix);
@@ -83,20 +87,24 @@ static int offer(AVFilterFormatsConfig *cfg, int is_output, int matrix, int rang
     return ff_formats_ref(ff_make_formats_list_singleton(range), &cfg->color_ranges);
 }
 
+/** The lists are the original's. Its own function crashes if it cannot allocate one. */
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                          AVFilterFormatsConfig **cfg_out)
 {
     const ScaleGPU *s = ff_gpu_priv(ctx);
-    const int ret     = offer(cfg_in[0], 0, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
+    int ret           = offer(cfg_in[0], 0, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
 
-    if (ret < 0)
-        return ret;
-    return offer(cfg_out[0], 1, s->options.out.matrix, s->options.out.range);
-}
+    if (ret >= 0)
+        ret = offer(cfg_out[0], 1, s->options.out.matrix, s->options.out.range);
+#if GPU_HOST >= 8
+    if (ret >= 0 && s->options.sws->alpha_blend)
+        ret = ff_formats_ref(ff_make_formats_list_singleton(AVALPHA_MODE_STRAIGHT),
+                             &cfg_in[0]->alpha_modes);
 #endif
+    return ret;
+}
 
-/** The original sets up its framesync and the link's side data. The size is 9.0's in every series.
- */
+/** The original sets up its framesync and the link's side data. The size is always 9.0's. */
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
@@ -331,6 +339,6 @@ static void uninit(AVFilterContext *ctx)
 
 GPU_TWIN(scale, "Resize and convert", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT | GPU_SCALER,
          .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options,
-         .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = QUERY_FORMATS,
+         .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = query_formats,
          .config_output = config_output, .host_reason = host_reason, .configure = configure,
          .submit = submit, .command = command, .uninit = uninit, .cost = 0.8f, .input_cost = 0.7f);

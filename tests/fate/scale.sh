@@ -40,6 +40,10 @@ scale_host() {
     expect "$log" ' uploads=0 downloads=0 '
     like_scale "$PATTERN:alpha=99,format=yuva420p,scale_gpu=alphablend=checkerboard,format=yuv420p"
     was_on_host alphablend
+    # That takes straight alpha, so FFmpeg inserts a filter here.
+    like_scale "$PATTERN:alpha=99,format=gbrap,setparams=alpha_mode=premultiplied,
+        scale_gpu=alphablend=checkerboard,format=gbrp"
+    expect "$log" auto_premultiply
     like_scale "$PATTERN,scale_gpu=40:30:sws_dither=ed,format=rgb8"
     was_on_host 'this kind of dither'
     like_scale "$PATTERN,scale_gpu=42:30,format=monob"
