@@ -27,6 +27,7 @@ static inline int sws_gpu_cpu_flags(unsigned flags, int cpu_flags)
 }
 
 #define SWS_GPU_MAX_PASSES 8
+#define SWS_GPU_MAX_TAPS   256 ///< a reduction that would need more is split in two
 
 /** The error for a change of matrix of which libswscale failed to set up one half, unawares. */
 #define SWS_GPU_UNFINISHED FFERRTAG('S', 'W', 'S', 'U')

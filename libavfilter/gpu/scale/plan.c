@@ -281,8 +281,10 @@ const char *ff_gpu_scale_host_reason(const SwsContext *options, const AVFrame *d
     SwsGPURecipe *recipe;
     SwsContext *sws;
 
-    if (reason || ff_gpu_scale_exact_context(&sws, options) < 0)
+    if (reason || !ff_gpu_scale_recipe_matters(dst, src))
         return reason;
+    if (ff_gpu_scale_exact_context(&sws, options) < 0)
+        return NULL;
     recipe = av_malloc(sizeof(*recipe));
     if (recipe && sws_gpu_recipe(sws, dst, src, 0, recipe) >= 0)
         reason = ff_gpu_scale_reason_in_recipe(sws, recipe);

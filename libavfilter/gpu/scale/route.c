@@ -65,6 +65,18 @@ const char *ff_gpu_scale_reason_in_request(const SwsContext *sws, const AVFrame 
     return reason_in_options(sws, dst, src);
 }
 
+int ff_gpu_scale_recipe_matters(const AVFrame *dst, const AVFrame *src)
+{
+    const SwsGPUScaler steepest = { .across.taps = SWS_GPU_MAX_TAPS, .down.size = dst->height / 4 };
+
+    if (av_get_bits_per_pixel(av_pix_fmt_desc_get(dst->format)) <= 8 &&
+        dst->format != AV_PIX_FMT_GRAY8)
+        return 1;
+    if (dst->color_primaries != src->color_primaries || dst->color_trc != src->color_trc)
+        return 1;
+    return ff_gpu_steps_is_too_steep(&steepest, src->height);
+}
+
 static const char *reason_in_pass(const SwsGPUPass *pass)
 {
     if (pass->direct)

@@ -21,6 +21,9 @@ static inline enum AVPixelFormat ff_gpu_scale_written_format(enum AVPixelFormat 
 const char *ff_gpu_scale_reason_in_request(const SwsContext *sws, const AVFrame *dst,
                                            const AVFrame *src);
 
+/** Tell whether a recipe could give a reason at all. That is much quicker than getting it. */
+int ff_gpu_scale_recipe_matters(const AVFrame *dst, const AVFrame *src);
+
 /** @return the reason that libswscale's way of doing the conversion gives, or NULL */
 const char *ff_gpu_scale_reason_in_recipe(const SwsContext *sws, const SwsGPURecipe *recipe);
 
