@@ -39,7 +39,7 @@ said_only() {
 oclgrind_kernels() {
     OCLGRIND_OPTIONS="$OCLGRIND_OPTIONS -O0 -Dalways_inline=noinline"
     simulate tests/gpu/api/oclgrind kernels
-    said_only '^[a-z0-9]+ [0-9]+x[0-9]+ .*_gpu'
+    said_only '^[a-z0-9_]+ [0-9]+x[0-9]+ .*_gpu'
 }
 
 oclgrind_differential() {
