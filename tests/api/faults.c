@@ -302,6 +302,13 @@ static void test_host_filters(void)
     job         = small;
     job.filters = branches;
     sweep(&job, FAULT_HOST, 1);
+
+    /* A packed format, and then a conversion on the host. */
+    job         = small;
+    job.filters = "scale_gpu=flags=accurate_rnd+bitexact,format=ya16be,"
+                  "scale_gpu=alphablend=checkerboard:flags=accurate_rnd+bitexact,format=gray16";
+    if (GPU_HOST >= 9)
+        sweep(&job, FAULT_HOST, 1);
 }
 
 static void test_hardware(void)
