@@ -27,6 +27,7 @@ static const struct {
     { "overlay_gpu", "alpha=premultiplied:format=auto" },
     { "scale_gpu", "out_color_matrix=bt709:out_range=pc" },
     { "scale_gpu", "in_color_matrix=bt601:in_range=tv" },
+    { "scale_gpu", "alphablend=checkerboard" },
 };
 
 /** A filter with something on each of its pads. */

@@ -39,7 +39,7 @@ scale_algorithms() {
     done
 }
 
-# FFmpeg converts what scale_gpu does not take or give.
+# Conversions that FFmpeg inserts on both sides of scale_gpu.
 unsupported_formats() {
     framecrc -auto_conversion_filters "$VSYNTH" "$EXACT" -frames:v 2 \
         -vf scale,format=yuv420p16be,format=yuv420p16le,scale_gpu=100:80:flags=area,format=yuv420p16le,format=yuv420p16be
