@@ -140,7 +140,9 @@ hardware_to_software() {
 # exact everywhere, so it is in the reference too.
 around_transpose() {
     turn="transpose_$AVGPU_DEVICE=clock"
-    must_filter_on_hardware 256x64 "format=$1,$4,$turn,hwdownload,format=$1,$5" >"$scratch/want"
+    # A conversion that FFmpeg inserts beside a twin has the exact flags.
+    must_filter_on_hardware 256x64 "format=$1,$4,$turn,hwdownload,format=$1,$5" -sws_flags +accurate_rnd+bitexact \
+        >"$scratch/want"
     must_filter_on_hardware 256x64 "format=$1,$2,$turn,$3" >"$scratch/got"
 
     # On lavapipe that filter leaves parts of a frame of several planes unwritten, also with no twin
