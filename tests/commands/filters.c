@@ -119,7 +119,7 @@ static const Neighbour usages[] = {
     { "v360",           "v360=e:flat:w=48:h=32", 1, 1 },
     { "vectorscope",    "trim=end_frame=18," YUV "vectorscope", 1, 1 },
     { "waveform",       YUV "waveform", 1, 1 },
-    { "xcorrelate",     "split[whole][part];[part]crop=8:8[small];[whole][small]xcorrelate", 1, 1 },
+    { "xcorrelate",     "split[shared][part];[shared]copy[whole];[part]crop=8:8[small];[whole][small]xcorrelate", 1, 1 },
     { "xfade",          "xfade=duration=0.3:offset=0.2", 2, 1 },
     { "xmedian",        "xmedian", 3, 1 },
     { "xpsnr",          ONLY_8_BITS "split[main][other];[other]avgblur_gpu[blurred];[main][blurred]xpsnr", 1, 1 },
