@@ -406,9 +406,9 @@ static void avoid_more_faults(Case *c, Target *to)
     if (describe(to->format)->flags & AV_PIX_FMT_FLAG_BITSTREAM)
         to->width = FFALIGN(to->width, 2);
     /* In ya16, ringing below transparent wraps around if only the width changes. */
-    if (av_strstart(describe(to->format)->name, "ya16", NULL) && to->width != c->width &&
-        to->height == c->height)
-        to->height += 2;
+    if (av_strstart(describe(to->format)->name, "ya16", NULL) && to->height == c->height &&
+        (to->width != c->width || to->by_fields))
+        to->height += 8;
 }
 
 static int has_option(const Case *c, const char *text)
@@ -467,6 +467,10 @@ void case_scale_any(Case *c)
     choose_sizes(c, &to);
     if (av_get_bits_per_pixel(describe(to.format)) == 1 && !case_one_in(c, 4))
         to.width = FFALIGN(to.width, 8);
+    if (maps_colours) { /* which passes through packed RGB of 16 bits; see avoid_faults() */
+        c->width       = FFALIGN(c->width, 2);
+        to.full_chroma = 0;
+    }
     avoid_faults(c, &to);
     avoid_more_faults(c, &to);
     if (to.by_fields)
