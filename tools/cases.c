@@ -2,6 +2,7 @@
  * CPU filters, and prints the checksum that a new one needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "libavfilter/version_major.h"
 #include "libavutil/macros.h"
 #include "cases.h"
 
@@ -50,6 +51,12 @@ const Case cases[] = {
     { "scale-to-rgb",   AV_PIX_FMT_YUV420P,      0x58C5A98F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=rgb24" },
     { "scale-from-rgb", AV_PIX_FMT_BGRA,         0xEB7C8AA1, "scale_gpu=flags=bicubic" EXACT ",format=yuv420p10le" },
     { "scale-matrix",   AV_PIX_FMT_YUV444P,      0x22179134, "scale_gpu=in_color_matrix=bt601:out_color_matrix=bt709:flags=bicubic" EXACT },
+#if LIBAVFILTER_VERSION_MAJOR >= 12
+    { "scale-packed",   AV_PIX_FMT_Y210LE,       0x3B32B21E, "scale_gpu=160:90:flags=bicubic" EXACT ",format=rgb565be" },
+    { "scale-float",    AV_PIX_FMT_GBRPF32LE,    0x3FD6680F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=gbrpf32le" },
+    { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
+      "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
+#endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },
     { "w3fdif-8",       AV_PIX_FMT_YUV420P,      0x8333650E, "w3fdif_gpu" },

@@ -10,6 +10,9 @@
 /** In place of a checksum, where no CPU filter gives the same bytes. */
 #define NO_CHECKSUM 0
 
+/** In place of a checksum that depends on the C library's mathematics: the originals make it. */
+#define LOCAL_CHECKSUM 1
+
 /** The graph that separate_chroma() stands for on a device. */
 #define LAYOUT_GRAPH "scale,format=yuv420p"
 
@@ -31,6 +34,9 @@ extern const int nb_cases;
  */
 int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *description,
                    uint32_t *checksum);
+
+/** Do that with the originals in place of the twins of a case. */
+int checksum_originals(const Case *c, uint32_t *checksum);
 
 /** Turn a frame of nv12 into one of yuv420p. */
 int separate_chroma(AVGPUContext *gpu, AVFrame *frame);

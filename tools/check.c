@@ -170,19 +170,21 @@ static void print_counts(const int *counts, int json)
     }
 }
 
-static enum Verdict run_case(const Case *c, const Devices *devices, int json)
+static enum Verdict run_case(Case c, const Devices *devices, int json)
 {
     Outcome outcomes[MAX_DEVICES] = { 0 };
     enum Verdict verdict;
 
+    if (c.checksum == LOCAL_CHECKSUM && checksum_originals(&c, &c.checksum) < 0)
+        c.checksum = NO_CHECKSUM;
     for (int i = 0; i < devices->count; i++)
         outcomes[i].error =
-            checksum_graph(devices->gpu[i], c->format, c->graph, &outcomes[i].checksum);
-    verdict = judge(c, devices, outcomes);
+            checksum_graph(devices->gpu[i], c.format, c.graph, &outcomes[i].checksum);
+    verdict = judge(&c, devices, outcomes);
     if (json)
-        print_json(c, verdict, devices, outcomes);
+        print_json(&c, verdict, devices, outcomes);
     else
-        print_text(c, verdict, devices, outcomes);
+        print_text(&c, verdict, devices, outcomes);
     return verdict;
 }
 
@@ -192,7 +194,7 @@ static enum Status run_cases(const Devices *devices, int json)
 
     print_head(devices, json);
     for (int i = 0; i < nb_cases; i++) {
-        const enum Verdict verdict = run_case(&cases[i], devices, json);
+        const enum Verdict verdict = run_case(cases[i], devices, json);
 
         counts[verdict]++;
     }

@@ -12,6 +12,7 @@
 #include "libavutil/intfloat.h"
 #include "libavutil/intreadwrite.h"
 #include "libavutil/mem.h"
+#include "libavutil/opt.h"
 #include "libavutil/pixdesc.h"
 #include "cases.h"
 
@@ -118,7 +119,9 @@ static int configure(AVFilterGraph *graph, AVGPUContext *gpu, enum AVPixelFormat
         return AVERROR(ENOMEM);
     graph->nb_threads = 1;
     avfilter_graph_set_auto_convert(graph, AVFILTER_AUTO_CONVERT_NONE);
-    ret = avfilter_graph_parse_ptr(graph, whole, NULL, NULL, NULL);
+    ret = av_opt_set(graph, "gpu_filters", "off", 0);
+    if (ret >= 0)
+        ret = avfilter_graph_parse_ptr(graph, whole, NULL, NULL, NULL);
     av_free(whole);
     if (ret < 0)
         return ret;
@@ -206,5 +209,17 @@ int checksum_graph(AVGPUContext *gpu, enum AVPixelFormat format, const char *des
     else
         ret = run_graph(gpu, format, description, frame, checksum);
     av_frame_free(&frame);
+    return ret;
+}
+
+int checksum_originals(const Case *c, uint32_t *checksum)
+{
+    char *description = av_strireplace(c->graph, "_gpu", "");
+    int ret;
+
+    if (!description)
+        return AVERROR(ENOMEM);
+    ret = checksum_graph(NULL, c->format, description, checksum);
+    av_free(description);
     return ret;
 }

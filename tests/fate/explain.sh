@@ -205,5 +205,5 @@ explain_errors() {
     [ -z "$(ls -A "$work")" ] || fail "files were created: $(ls -A "$work")"
 
     cp avgpu "$work"
-    with tool="$work/avgpu" refuses 1 "Cannot run .*/work/ffmpeg: No such file" -i "$clip" -f null -
+    with tool="$work/avgpu" refuses 1 "Cannot run .*work/ffmpeg: No such file" -i "$clip" -f null -
 }

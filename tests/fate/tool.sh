@@ -91,16 +91,21 @@ tool_no_driver() {
     expect "$log" "No usable GPU device matches 'auto'"
 }
 
+nb_cases=32 newer_kernels=''
+if [ "$host_major" -ge 9 ]; then
+    nb_cases=35 newer_kernels='cube pack'
+fi
+
 tool_check() {
     with AVGPU_TRACE="$scratch/trace.json" exits 0 check
-    expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' '^32 passed, 0 failed$'
+    expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' "^$nb_cases passed, 0 failed\$"
     for kernel in avgblur bwdif convolution edges extract gblur idet interleave layout mix overlay place \
-        resample unsharp w3fdif yadif; do
+        resample unsharp w3fdif yadif $newer_kernels; do
         grep -q "\"name\":\"$kernel\"" "$scratch/trace.json" || fail "$kernel did not run"
     done
     exits 0 check --json
     expect_json '"result": "passed","expected": ("[0-9a-f]{8}"),"checksums": \[\1\]' \
-        '\],"passed": 32,"failed": 0,"uncompared": 0,"skipped": 0\}$'
+        '\],"passed": '"$nb_cases"',"failed": 0,"uncompared": 0,"skipped": 0\}$'
     exits 3 check "--device=$AVGPU_DEVICE/nonesuch"
 }
 
@@ -117,7 +122,7 @@ tool_both() {
     for AVGPU_DEVICE in vulkan opencl; do must_filter 64x48 hflip_gpu >/dev/null; done
     unset AVGPU_DEVICE
     exits 0 check
-    expect "$out" '^On vulkan/' '^On opencl/' '^32 passed, 0 failed$'
+    expect "$out" '^On vulkan/' '^On opencl/' "^$nb_cases passed, 0 failed\$"
 }
 
 tool_precompile() {

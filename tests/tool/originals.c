@@ -5,9 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "libavutil/avstring.h"
 #include "libavutil/cpu.h"
-#include "libavutil/mem.h"
 #include "tools/gpu/cases.h"
 #include "../api/check.h"
 
@@ -18,15 +16,11 @@ int main(void)
     av_force_cpu_flags(0);
     for (const Case *c = cases; c < cases + nb_cases; c++) {
         uint32_t checksum;
-        char *graph;
 
-        if (c->checksum == NO_CHECKSUM)
+        if (c->checksum == NO_CHECKSUM || c->checksum == LOCAL_CHECKSUM)
             continue;
         CHECK(strstr(c->graph, "_gpu") || !strcmp(c->graph, LAYOUT_GRAPH));
-        graph = av_strireplace(c->graph, "_gpu", "");
-        CHECK(graph);
-        CHECK(checksum_graph(NULL, c->format, graph, &checksum) >= 0);
-        av_free(graph);
+        CHECK(checksum_originals(c, &checksum) >= 0);
         if (checksum != c->checksum) {
             fprintf(stderr, "%s: the CPU filters give 0x%08" PRIX32 "\n", c->name, checksum);
             wrong = 1;
