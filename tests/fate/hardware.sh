@@ -140,9 +140,10 @@ hardware_to_software() {
 # exact everywhere, so it is in the reference too.
 around_transpose() {
     turn="transpose_$AVGPU_DEVICE=clock"
-    # A conversion that FFmpeg inserts beside a twin has the exact flags.
-    must_filter_on_hardware 256x64 "format=$1,$4,$turn,hwdownload,format=$1,$5" -sws_flags +accurate_rnd+bitexact \
-        >"$scratch/want"
+    # From 9.0 on, a conversion that FFmpeg inserts beside a twin has the exact flags.
+    sws_flags=bicubic+accurate_rnd+bitexact
+    [ "$host_major" -ge 9 ] || sws_flags=bicubic
+    must_filter_on_hardware 256x64 "format=$1,$4,$turn,hwdownload,format=$1,$5" -sws_flags $sws_flags >"$scratch/want"
     must_filter_on_hardware 256x64 "format=$1,$2,$turn,$3" >"$scratch/got"
 
     # On lavapipe that filter leaves parts of a frame of several planes unwritten, also with no twin
