@@ -1,5 +1,5 @@
 # Judges a run of FFmpeg's own tests. It reads their names, in the folder in which they ran.
-# The variable out is the folder with the exceptions and the totals.
+# The variable out is the folder with the totals.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
 function complain(text) {
@@ -23,11 +23,6 @@ function count_totals(test,    file, line, reached, ran_kernels, used_host) {
     nb_without_host += reached && !used_host
 }
 
-BEGIN {
-    while ((getline name <(out "/exceptions")) > 0)
-        is_exception[name] = 1
-}
-
 # A report is "name:status:difference:messages".
 {
     name = substr($0, length("fate-") + 1)
@@ -41,22 +36,16 @@ BEGIN {
         complain($0 " did not run")
     else if (field[2] != "0")
         complain($0)
-    else if (!(name in is_exception))
-        nb_passed++
-    else if (field[3] == "")
-        complain($0 " shows no difference, but the manual has it as an exception")
     else
-        nb_excused++
+        nb_passed++
 }
 
 END {
-    printf "%d tests, %d passed, %d are the manual's exceptions. ", NR, nb_passed, nb_excused
+    printf "%d tests, %d passed. ", NR, nb_passed
     printf "%d reached a twin; of those, %d ran kernels and %d had host=0.\n", nb_reached,
         nb_with_kernels, nb_without_host
     if (nb_with_kernels < NR / 5)
         complain("under a fifth of the tests ran a kernel")
-    if (!is_sample && nb_excused >= nb_reached / 100)
-        complain("the exceptions are not under 1% of the tests that reach a twin")
     if (!is_sample && nb_without_host < 0.85 * nb_reached)
         complain("under 85% of the tests that reach a twin have host=0")
     exit complaints > 0
