@@ -144,6 +144,8 @@ static int follow_input(AVFilterContext *ctx)
     if (ret < 0)
         return ret;
     p.is_in_place = s->is_in_place;
+    /* The original paints over rows beyond the chroma's grid. If it cannot pad in place, it copies
+     * the picture in afterwards. */
     if (!p.is_in_place)
         p.cut_y = 0;
     /* If nothing of the picture is left, it may as well lie outside. */
@@ -158,22 +160,13 @@ static int follow_input(AVFilterContext *ctx)
     return 0;
 }
 
-/** The original paints over rows beyond the chroma's grid only if the filter before it has drawn
- * into its buffer. Otherwise it copies the picture in afterwards. */
-static int original_copies(const AVFilterLink *link)
-{
-    while (ff_gpu_has_trait(link->src, GPU_FORWARDS_BUFFER_REQUESTS))
-        link = link->src->inputs[0];
-    return ff_gpu_has_trait(link->src, GPU_KEEPS_BUFFERS);
-}
-
 static int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     PadGPU *s            = ff_gpu_priv(ctx);
 
     s->every_frame         = ff_gpu_option_int(ctx, "eval");
-    s->is_in_place         = !original_copies(ctx->inputs[0]);
+    s->is_in_place         = ff_gpu_uses_given_buffers(ctx->inputs[0]);
     s->sample_aspect_ratio = ctx->inputs[0]->sample_aspect_ratio;
     return follow_input(ctx);
 }

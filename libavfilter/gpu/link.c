@@ -4,9 +4,11 @@
 
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
+#include "libavfilter/video.h"
 #include "compat.h"
 #include "frame_pool.h"
 #include "link.h"
+#include "traits.h"
 
 /** A stream that has filled the queue so often is long enough to reserve memory for. */
 #define RESERVE_AT 16
@@ -32,6 +34,7 @@ typedef struct GPULink {
     GPUFramePool pool;
 
     int unwraps;
+    int needs_margins; ///< whether the twin's original would draw into buffers from pad
     GPUTasks downloads;
     GPULinkSize delivered_size;
     Strides first; ///< of the first frame of the present size
@@ -184,6 +187,39 @@ static int keep_strides(GPULink *l, AVFrame *frame, int was_downloaded)
     return ret;
 }
 
+/** Tell whether a request for a buffer on a link can be passed on to a filter that adds margins. */
+static int leads_to_margins(const AVFilterLink *link)
+{
+    while (link->dstpad->get_buffer.video && !fffilterctx(link->dst)->gpu_twin) {
+        if (ff_gpu_has_trait(link->dst, GPU_GIVES_MARGINS))
+            return 1;
+        if (link->dst->nb_outputs != 1)
+            break;
+        link = link->dst->outputs[0];
+    }
+    return 0;
+}
+
+/** Move a frame's pixels to a buffer from the next filter, which spares that filter its own copy.
+ */
+static int move_to_given_buffer(AVFilterLink *link, AVFrame *frame)
+{
+    const int gives_blank_frames = link->dstpad->get_buffer.video == get_blank_frame;
+    AVFrame *given;
+    int ret;
+
+    ff_gpu_link_give_blank_frames(link, 0);
+    given = ff_get_video_buffer(link, frame->width, frame->height);
+    ff_gpu_link_give_blank_frames(link, gives_blank_frames);
+    if (!given)
+        return AVERROR(ENOMEM);
+    ret = av_frame_copy(given, frame);
+    if (ret >= 0)
+        ff_gpu_swap_pixels(frame, given);
+    av_frame_free(&given);
+    return ret;
+}
+
 /** Have the next filter take the frames that wait for it, as far as it can. */
 static int run_consumer(AVFilterLink *link)
 {
@@ -246,7 +282,9 @@ static int finish_download(void *owner, GPUTask *task)
             if (ret == AVERROR(ENOMEM))
                 ret = 0;
         }
-        if (ret >= 0)
+        if (ret >= 0 && was_downloaded && l->needs_margins)
+            ret = move_to_given_buffer(l->link, frame);
+        else if (ret >= 0)
             ret = keep_strides(l, frame, was_downloaded);
     }
     if (ret >= 0 && (l->downloads.hold || ff_gpu_tasks_count(&l->downloads)))
@@ -266,6 +304,7 @@ int ff_gpu_link_unwraps(AVFilterLink *link, AVGPUContext *gpu)
     if (!l)
         return AVERROR(ENOMEM);
     l->unwraps        = 1;
+    l->needs_margins  = ff_gpu_uses_given_buffers(link) && leads_to_margins(link);
     l->delivered_size = ff_gpu_link_size(link);
     ff_gpu_tasks_init(&l->downloads, &l->graph->queues, link, gpu, finish_download, l);
     return 0;

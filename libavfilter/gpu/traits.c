@@ -134,7 +134,7 @@ static const Row table[] = {
     { "null",               PASSES },
     { "oscilloscope",       TIMED },
     { "overlay",            IGNORES_END },
-    { "pad",                RESIZES },
+    { "pad",                RESIZES | MARGINS },
     { "paletteuse",         IGNORES_END },
     { "premultiply",        IGNORES_END },
     { "psnr",               IGNORES_END | REPORTS },
@@ -223,6 +223,13 @@ int ff_gpu_has_trait(const AVFilterContext *ctx, int traits)
     if (ctx->nb_inputs > 1)
         known |= ENDS_EARLY;
     return (known & traits) != 0;
+}
+
+int ff_gpu_uses_given_buffers(const AVFilterLink *link)
+{
+    while (ff_gpu_has_trait(link->src, FORWARDS))
+        link = link->src->inputs[0];
+    return !ff_gpu_has_trait(link->src, KEEPS);
 }
 
 /* The parser's instance names begin otherwise, also where the user chooses one. */

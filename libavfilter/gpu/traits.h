@@ -30,10 +30,16 @@ enum GPUTrait {
     GPU_IS_BUFFER_SOURCE = 1 << 9,
     /** Copies each frame to a buffer from the next filter, despite AVFILTER_FLAG_METADATA_ONLY. */
     GPU_COPIES_FRAMES = 1 << 10,
+    /** Gives the filter before it buffers with margins. Its result depends on getting them back. */
+    GPU_GIVES_MARGINS = 1 << 11,
 };
 
 /** Tell whether an initialised filter has any of a set of traits. A twin has its original's. */
 int ff_gpu_has_trait(const AVFilterContext *ctx, int traits);
+
+/** Tell whether, among originals, a link's frames would lie in buffers that the next filter gave.
+ */
+int ff_gpu_uses_given_buffers(const AVFilterLink *link);
 
 /** Tell whether a filter is a scale that libavfilter or ffmpeg has inserted on its own account. */
 int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx);

@@ -71,7 +71,7 @@ const Case trait_cases[] = {
     { "graphmonitor",  "graphmonitor=s=320x96",                       TIMED },
     { "haldclut",      "scale=8:8[table];[in][table]haldclut",        IGNORES_END },
     { "hflip",         NULL,                                          0, PASSES | REUSES },
-    { "hflip",         NULL,                                          0, KEEPS | COPIES },
+    { "hflip",         NULL,                                          0, KEEPS | COPIES | MARGINS },
     { "hflip",         NARROWED "hflip",                              0, RESIZES },
 #if GPU_HOST >= 9
     { "hqdn3d",        NARROWED "hqdn3d",                             RESIZES },
@@ -109,6 +109,7 @@ const Case trait_cases[] = {
     { "overlay",       "overlay=8:8:eof_action=pass",                 IGNORES_END },
     { "overlay",       "overlay=8:8:eof_action=endall",               IGNORES_END | ENDS_EARLY },
     { "pad",           NARROWED "pad=iw+8:eval=frame",                RESIZES },
+    { "pad",           "pad=512:96",                                  MARGINS },
     { "paletteuse",    "scale=16:16[set];[in][set]paletteuse",        IGNORES_END },
     { "perms",         "perms=rw",                                    KEEPS, PASSES },
     { "premultiply",   NULL,                                          IGNORES_END },

@@ -11,7 +11,7 @@
 #include "traits.h"
 
 #define TIMEOUT_SECONDS 20
-/** The cases of GPU_FORWARDS_BUFFER_REQUESTS end in a pad of this width. */
+/** The cases of traits that concern requests for buffers end in a pad of this width. */
 #define PADDED_WIDTH 512
 
 /* In a probe's process: what it has found so far, and the pipe to its parent. */
@@ -119,7 +119,7 @@ static int keeps_buffers(const Case *test, const Outcome *usual)
     return usual->nb_kept > 0;
 }
 
-static int forwards_buffer_requests(const Case *test, const Outcome *usual)
+static int gives_padded_buffers(const Case *test, const Outcome *usual)
 {
     return usual->buffer_stride >= PADDED_WIDTH;
 }
@@ -148,7 +148,8 @@ static const struct {
     PROBE(GPU_ENDS_EARLY,               ends_early),
     PROBE(GPU_REPORTS,                  reports),
     PROBE(GPU_KEEPS_BUFFERS,            keeps_buffers),
-    PROBE(GPU_FORWARDS_BUFFER_REQUESTS, forwards_buffer_requests),
+    PROBE(GPU_FORWARDS_BUFFER_REQUESTS, gives_padded_buffers),
+    PROBE(GPU_GIVES_MARGINS,            gives_padded_buffers),
     PROBE(GPU_IS_BUFFER_SOURCE,         is_buffer_source),
     PROBE(GPU_COPIES_FRAMES,            copies_frames),
     PROBE(GPU_PASSES_FRAMES,            passes_frames), /* last, as a fault ends the process */

@@ -143,6 +143,20 @@ commands_side_data() {
     same_in_logs AVPanScan
 }
 
+# The CPU's pad keeps pan-scan data, and paints over an odd last row, only if it gets back its own
+# buffer. The originals of hflip and yadif draw into that, and the original of crop does not.
+commands_before_pad() {
+    ./ffmpeg -nostdin -v error -f lavfi -i $pattern_source -c:v mpeg2video "$scratch/in.ts" || return
+    for before in hflip_gpu yadif_gpu=1 hflip_gpu,format=yuv420p hflip_gpu,vflip; do
+        like_originals -i "$scratch/in.ts" -vf $before,pad=iw+8:ih+8:4:4,showinfo
+        same_in_logs AVPanScan
+    done
+    for before in hflip_gpu yadif_gpu=1 hflip_gpu,crop_gpu=iw-2:ih:exact=1; do
+        on_pattern crop=96:63:exact=1,$before,pad=iw+8:ih+9:4:4
+        on_pattern crop=96:63:exact=1,$before,pad=iw+8:ih+9:4:4,hflip_gpu
+    done
+}
+
 # These filters ask their own input link for a buffer: drawbox when its frame is shared.
 commands_own_buffers() {
     on_pattern 'hflip_gpu,split[a][b];[a]drawbox=2:2:9:9[c];[c][b]hstack'
