@@ -94,11 +94,10 @@ commands_end_of_stream() {
 
 # arealtime makes the whole graph sleep, so a picture that is held then comes late. One thread logs
 # all these events: each picture must leave the twin before the next enters, as with the original.
+# The graph makes its own audio, since ffmpeg would queue pictures until a file's audio had begun.
 commands_first_picture() {
-    ./ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=96x64:r=5:d=4 -f lavfi -i sine=d=4 \
-        -c:v rawvideo -c:a pcm_s16le "$scratch/in.nut" || return
-    like_originals -i "$scratch/in.nut" -filter_complex \
-        '[0:v]showinfo,hflip_gpu,setpts=PTS+1000,showinfo[v];[0:a]arealtime=speed=8[a]' -map '[v]' -map '[a]'
+    like_originals -f lavfi -i testsrc2=s=96x64:r=5:d=4 -filter_complex \
+        '[0:v]showinfo,hflip_gpu,setpts=PTS+1000,showinfo[v];sine=d=4,arealtime=speed=8[a]' -map '[v]' -map '[a]'
     same_in_logs 'n: +[0-9]+ pts: *[0-9]+'
 }
 
