@@ -101,14 +101,41 @@ static int is_usable(const Command *c, unsigned index)
 }
 
 /** Draw one of the formats that libswscale both reads and writes. */
-static const char *any_format(Command *c)
+static const AVPixFmtDescriptor *any_format(Command *c)
 {
     enum AVPixelFormat format;
 
     do
         format = command_below(c, AV_PIX_FMT_NB);
     while (!sws_isSupportedInput(format) || !sws_isSupportedOutput(format));
-    return av_get_pix_fmt_name(format);
+    return av_pix_fmt_desc_get(format);
+}
+
+static int is_deep_planar_rgba(const AVPixFmtDescriptor *format)
+{
+    const uint64_t flags = AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_ALPHA;
+
+    return (format->flags & flags) == flags && format->comp[0].depth > 8;
+}
+
+static void add_format(Command *c, const AVPixFmtDescriptor *format)
+{
+    command_add(c, "format=%s", format->name);
+    /* A later filter might make libswscale drop the alpha plane, in which it loses half a row. */
+    if (is_deep_planar_rgba(format))
+        command_add(c, ",hflip_gpu,format=yuva444p16");
+}
+
+/** FFmpeg inserts a conversion to this format, and another if the next filter lacks it. */
+static void add_conversion(Command *c)
+{
+    const AVPixFmtDescriptor *format = any_format(c);
+
+    /* testsrc2 would draw in the format itself, and set the bits that it leaves unused. */
+    if (strstr(format->name, "msb"))
+        command_add(c, "format=yuv444p16,");
+    add_format(c, format);
+    command_add(c, ",");
 }
 
 void chain_unify_strides(Command *c)
@@ -125,9 +152,8 @@ void chain_add_twin(Command *c)
         index = command_below(c, FF_ARRAY_ELEMS(twins));
     while (!is_usable(c, index));
 
-    /* FFmpeg inserts a conversion to this format, and another if the twin lacks it. */
     if (!c->odd_size && command_one_in(c, 8))
-        command_add(c, "format=%s,", any_format(c));
+        add_conversion(c);
     /* Whether pad keeps a pan-scan rectangle depends on whether it can work in place. */
     if (c->has_pan_scan && (twins[index].traits & MAY_BE_IN_PLACE))
         command_add(c, "sidedata=delete:type=PANSCAN,");
@@ -138,8 +164,10 @@ void chain_add_twin(Command *c)
         command_add(c, ":" TIMELINE);
         c->mixes_strides = 1;
     }
-    if (twins[index].traits & CONVERTS)
-        command_add(c, ",format=%s", any_format(c));
+    if (twins[index].traits & CONVERTS) {
+        command_add(c, ",");
+        add_format(c, any_format(c));
+    }
 }
 
 static void add_companion(Command *c)

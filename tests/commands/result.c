@@ -196,13 +196,29 @@ static void describe(int part, const char *want, const char *got, char *how, siz
     av_strlcatf(how, size, "\n#   other: %.*s", (int)strcspn(got + line, "\n"), got + line);
 }
 
-/**
- * Whether the length of a part depends on a race between ffmpeg's threads: a failure stops them
- * wherever they are, and a graph runs on for a while after its output has ended.
- */
-static int length_is_undefined(const Command *c, int status, int part)
+/** @return the length of a part of PROBE's without its report on the last frame */
+static size_t length_before_last_frame(const Result *result, int part)
 {
-    return status != 0 || (c->stops_early && part >= PART_PROPERTIES);
+    const char *start = part == PART_PROPERTIES ? "\nn:" : "\nframe:";
+    const char *text  = result->parts[part];
+    const char *last  = text;
+
+    for (const char *p = strstr(text, start); p; p = strstr(p + 1, start))
+        last = p;
+    return last - text;
+}
+
+/** @return how many bytes of a part do not depend on a race between ffmpeg's threads */
+static size_t defined_length(const Command *c, const Result *result, int part)
+{
+    /* A graph runs on for a while after its output has ended. Then the decoder is flushed at
+     * whichever packet it has reached, and gives its last reference frame out of turn. */
+    if (c->stops_early && part >= PART_PROPERTIES)
+        return length_before_last_frame(result, part);
+    /* A failure stops the threads wherever they are. */
+    if (result->status != 0)
+        return strlen(result->parts[part]);
+    return strlen(result->parts[part]) + 1;
 }
 
 int result_differs(const Command *c, const Result *want, const Result *got, char *how, size_t size)
@@ -213,10 +229,8 @@ int result_differs(const Command *c, const Result *want, const Result *got, char
         return 1;
     }
     for (int part = 0; part < NB_PARTS; part++) {
-        size_t length = FFMIN(strlen(want->parts[part]), strlen(got->parts[part]));
+        const size_t length = FFMIN(defined_length(c, want, part), defined_length(c, got, part));
 
-        if (!length_is_undefined(c, want->status, part))
-            length++;
         if (memcmp(want->parts[part], got->parts[part], length) != 0) {
             describe(part, want->parts[part], got->parts[part], how, size);
             return 1;
