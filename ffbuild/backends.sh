@@ -20,6 +20,10 @@ if [ "$avgpu_opencl" = yes ]; then
 fi
 enabled pthreads || die "ERROR: avgpu needs pthreads."
 
+# "ffmpeg -version" names avgpu's version after FFmpeg's, and after a packager's own.
+avgpu_version=$(sed -n 's/^#define AVGPU_VERSION "\(.*\)"/\1/p' "$source_path/tools/gpu/version.h")
+extra_version="${extra_version:+$extra_version-}avgpu$avgpu_version"
+
 avgpu_libs=''
 if [ "$avgpu_vulkan" = yes ] && [ "$avgpu_shaderc" = yes ]; then
     # Our helpers are read in subshells, because FFmpeg's configure has others of the same names.

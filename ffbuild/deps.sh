@@ -101,7 +101,7 @@ find_missing_packages() {
         recommend oclgrind have oclgrind
     fi
     if [ "$minimal" = no ]; then
-        recommend libx264-dev have_header x264.h
+        for_each_library recommend_library
     fi
     recommend ca-certificates any_exists /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs
     recommend curl have curl

@@ -16,28 +16,14 @@ PROGRAM
 # headers. Both are taken, because libswscale does not compile with old SPIR-V headers beside new
 # Vulkan ones.
 unpack_headers() {
-    private_suite deb "$1" || return 1
-    (
-        cd "$scratch" || exit
-        private_apt apt-get download -qq libvulkan-dev spirv-headers >/dev/null
-    ) || return 1
-    for package in "$scratch"/*.deb; do
-        dpkg-deb -x "$package" "$scratch/root" || return 1
-        rm "$package"
-    done
+    unpack_packages "$1" libvulkan-dev spirv-headers || return 1
     rm -rf "$2"
     mv "$scratch/root/usr/include" "$2"
 }
 
-# fetch_headers FOLDER: tries to put recent headers there.
-fetch_headers() {
-    scratch=$(mktemp -d "$build/headers.XXXXXX")
-    for suite in stable sid; do
-        if unpack_headers $suite "$1" && vulkan_is_recent "-I$1"; then
-            break
-        fi
-    done
-    rm -rf "$scratch"
+# have_headers_in FOLDER
+have_headers_in() {
+    vulkan_is_recent "-I$1"
 }
 
 # Before 9.0, FFmpeg's Vulkan filters compile their shaders as they run. Its configure gives up
@@ -66,8 +52,8 @@ SHADER
 vulkan_options() {
     if ! vulkan_is_recent; then
         headers=$build/headers
-        vulkan_is_recent "-I$headers" || fetch_headers "$headers"
-        if ! vulkan_is_recent "-I$headers"; then
+        have_headers_in "$headers" || fetch_from_debian unpack_headers have_headers_in "$headers"
+        if ! have_headers_in "$headers"; then
             say "warning: the twins will not take Vulkan frames, which need headers of 1.3.277 or later"
             return
         fi

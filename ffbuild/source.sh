@@ -91,6 +91,33 @@ private_suite() {
     private_apt apt-get update -qq >&2
 }
 
+# unpack_packages SUITE PACKAGE...: into $scratch/root, without installing them.
+unpack_packages() {
+    private_suite deb "$1" || return 1
+    shift
+    (
+        cd "$scratch" || exit
+        private_apt apt-get download -qq "$@" >/dev/null
+    ) || return 1
+    rm -rf "$scratch/root"
+    for package in "$scratch"/*.deb; do
+        dpkg-deb -x "$package" "$scratch/root" || return 1
+        rm "$package"
+    done
+}
+
+# fetch_from_debian UNPACK TEST FOLDER: calls "UNPACK SUITE FOLDER" with ever newer suites, until
+# "TEST FOLDER" succeeds.
+fetch_from_debian() {
+    scratch=$(mktemp -d "$build/fetch.XXXXXX")
+    for suite in stable sid; do
+        if "$1" $suite "$3" && "$2" "$3"; then
+            break
+        fi
+    done
+    rm -rf "$scratch"
+}
+
 # download_from_suite SUITE
 download_from_suite() {
     private_suite deb-src "$1" || return 1
