@@ -76,6 +76,9 @@ install: all
 uninstall:
 	@$(MAKE) -s -C $(TREE) uninstall
 
+deb: all
+	@ffbuild/deb $(BUILD)
+
 dist:
 	@ffbuild/dist $(BUILD)
 
@@ -97,9 +100,10 @@ help:
 	@echo 'make lint         run the linters; make format lays the C sources out; both take FILES=LIST'
 	@echo 'make bench        time the filters; make bench-pack packs that for another machine'
 	@echo 'make install      install under --prefix, and DESTDIR if given; make uninstall undoes it'
+	@echo 'make deb          pack the programs for Debian as BUILD/avgpu_VERSION_ARCH.deb'
 	@echo 'make dist         pack the last commit as BUILD/avgpu-VERSION.tar.xz'
 	@echo 'make clean        remove what was compiled; make distclean removes BUILD'
 	@echo 'BUILD=DIR chooses the build folder, and JOBS=N the number of parallel jobs.'
 
 .PHONY: all prepare demo test-programs check fate fate-list upstream-fate lint bench bench-pack \
-        format install uninstall dist clean distclean help
+        format install uninstall deb dist clean distclean help
