@@ -108,16 +108,24 @@ int av_gpu_open(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx)
 int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *log_ctx);
 
 /**
- * Get a reference to the process's shared context on a Vulkan or OpenCL device that exists already.
- * Only such a context can copy that device's hardware frames. It holds a reference to the device,
- * takes its queue locks, and destroys nothing of it.
+ * Get a reference to the process's shared context for a hardware device of FFmpeg's. Only such a
+ * context can copy that device's frames. It holds a reference to the device, and destroys nothing
+ * of it.
  *
- * @param device  an initialised AVHWDeviceContext. Other types give AVERROR(ENOSYS). A Vulkan one
- *                needs the feature timelineSemaphore, and hostQueryReset to be traced.
- * @param options as for av_gpu_open_shared(), but device is not read
+ * - A Vulkan or OpenCL device is used itself, under its queue locks. A Vulkan one needs the feature
+ *   timelineSemaphore, and hostQueryReset to be traced.
+ * - For a CUDA device, the same GPU is opened with Vulkan or OpenCL.
+ * - From a VAAPI, QSV or DRM device, FFmpeg derives a Vulkan one.
+ *
+ * @param device  an initialised AVHWDeviceContext
+ * @param options as for av_gpu_open_shared(), but device only chooses the back end for CUDA
+ * @return AVERROR(ENOSYS) if the device's frames have to go through the host
  */
 int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
                         void *log_ctx);
+
+/** Tell whether a context is the one that av_gpu_open_adopted() gives for an AVHWDeviceContext. */
+int av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device);
 
 /**
  * Keep shared contexts open while nobody uses them, so that a filter graph which replaces another
@@ -416,7 +424,10 @@ int av_gpu_frame_download(AVFrame *dst, const AVFrame *src);
 /**
  * Start copying a hardware frame to a device frame of its sw_format, in a context from
  * av_gpu_open_adopted(). The picture begins at src's crop_left and crop_top, and has the size of
- * dst. A reference to src may be held until the fence of dst->buf[0] is waited for.
+ * dst. A reference to src may be held until the fence of dst->buf[0] is waited for. CUDA frames are
+ * read and written in the order of their device's stream.
+ *
+ * @return AVERROR(ENOSYS), with a warning, if frames like this have to go through the host
  */
 int av_gpu_frame_import(AVFrame *dst, const AVFrame *src);
 

@@ -11,6 +11,9 @@ OBJS += $(addprefix gpu/, buffer.o cache.o cache_folder.o cache_tables.o context
 
 OBJS += gpu/dry_run.o
 
+OBJS                += $(addprefix gpu/interop/, mapped.o native.o table.o)
+OBJS-$(CONFIG_CUDA) += $(addprefix gpu/interop/, cuda.o cuda_memory.o)
+
 OBJS-$(AVGPU_VULKAN) += $(addprefix gpu/vulkan/, adopted.o backend.o batch.o buffer.o commands.o \
                                                 compiler.o device.o image.o instance.o job.o \
                                                 layout.o program.o shaders.o spirv.o transfer.o \

@@ -9,6 +9,7 @@
 
 #include "libavutil/bprint.h"
 #include "libavutil/gpu.h"
+#include "libavutil/uuid.h"
 
 #define GPU_MAX_DEVICES  32
 #define GPU_MAX_COMMANDS 64
@@ -55,6 +56,7 @@ typedef struct GPUDeviceInfo {
     enum GPUDeviceKind kind;
     const char *lack; ///< why it is unusable
     uint32_t vendor;  ///< PCI identifier, or 0 if unknown
+    AVUUID uuid;      ///< the same in all APIs, or zeros if unknown
 } GPUDeviceInfo;
 
 typedef struct GPUDevice {
@@ -62,6 +64,11 @@ typedef struct GPUDevice {
     void *priv; ///< backend->priv_size bytes, zeroed
     void *log;
     AVBufferRef *host; ///< the AVHWDeviceContext of an adopted device
+
+    /* For av_gpu_open_adopted(). */
+    AVBufferRef *hardware; ///< the AVHWDeviceContext whose frames it copies, of any API
+    AVBufferRef *interop;  ///< NULL, or the state of those copies; freed before close()
+    int imports_memory;    ///< whether open() has to enable import_memory()
 
     /* Set by probe(). */
     GPUDeviceInfo found[GPU_MAX_DEVICES];
@@ -94,12 +101,13 @@ typedef struct GPUAllocation {
     uint8_t *data; ///< of pinned memory; set by the back end
     void *priv;
     uint8_t *mapped; ///< the back end's, if data had to move up from here to be aligned
+    int is_imported; ///< whether it is for import_memory()
 } GPUAllocation;
 
 /** Where a plane lies in its image, in pixels, and in its buffer, in bytes. */
 typedef struct GPUImagePlane {
     size_t x, y, width, height;
-    size_t step, stride, offset;
+    size_t step, row_size, stride, offset;
 } GPUImagePlane;
 
 typedef struct GPUImageCopy {
@@ -196,6 +204,7 @@ typedef struct GPUBackend {
     const char *name;
     const char *advice; ///< what to install when there is no device
     size_t priv_size;
+    enum GPUQueue import_queue, export_queue; ///< on which images are copied
 
     int (*probe)(GPUDevice *dev);
     /** In place of probe(): make dev->host the one device found. NULL if FFmpeg lacks that API. */
@@ -208,6 +217,13 @@ typedef struct GPUBackend {
 
     /** On failure, free() is called too. AVERROR(ENOMEM) is not logged: the core may recover. */
     int (*alloc)(GPUDevice *dev, GPUAllocation *allocation);
+    /**
+     * Like alloc(), with device memory that another API of the same driver has exported. Only
+     * GPU_COPY may use it.
+     *
+     * @param fd set to -1 once the driver has taken it over
+     */
+    int (*import_memory)(GPUDevice *dev, GPUAllocation *allocation, int *fd);
     void (*free)(GPUDevice *dev, GPUAllocation *allocation);
 
     /**

@@ -32,7 +32,9 @@ void ff_gpu_device_free(GPUDevice **pdev)
 {
     if (!*pdev)
         return;
+    av_buffer_unref(&(*pdev)->interop);
     (*pdev)->backend->close(*pdev);
+    av_buffer_unref(&(*pdev)->hardware);
     av_buffer_unref(&(*pdev)->host);
     av_free((*pdev)->priv);
     av_freep(pdev);
@@ -218,6 +220,43 @@ int ff_gpu_spells_one_device(const char *spelling)
     return parse_spelling(spelling, &request) && *request.selector;
 }
 
+static int refuse_spelling(const char *spelling, void *log)
+{
+    av_log(log, AV_LOG_ERROR,
+           "'%s' is not a device. Use auto, gpu, vulkan or opencl; the last two may be "
+           "followed by /INDEX or /NAME.\n",
+           spelling);
+    return AVERROR(EINVAL);
+}
+
+static int index_of_uuid(const GPUDevice *dev, const AVUUID uuid)
+{
+    for (int i = 0; i < dev->nb_found; i++)
+        if (dev->found[i].kind != GPU_UNUSABLE && av_uuid_equal(dev->found[i].uuid, uuid))
+            return i;
+    return -1;
+}
+
+int ff_gpu_device_find(GPUDevice **pdev, const AVUUID uuid, const char *spelling, void *log)
+{
+    Request request;
+
+    if (!parse_spelling(spelling, &request))
+        return refuse_spelling(spelling, log);
+    for (const GPUBackend *const *b = backends; *b; b++) {
+        if (request.api && !names_api(request.api, (*b)->name))
+            continue;
+        *pdev = ff_gpu_device_probe(*b, log);
+        if (!*pdev)
+            return AVERROR(ENOMEM);
+        (*pdev)->index = index_of_uuid(*pdev, uuid);
+        if ((*pdev)->index >= 0)
+            return 0;
+        ff_gpu_device_free(pdev);
+    }
+    return AVERROR(ENOSYS);
+}
+
 int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken *broken, void *log)
 {
     int ret = AVERROR(ENODEV);
@@ -225,13 +264,8 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
     AVBPrint tried;
 
     *pdev = NULL;
-    if (!parse_spelling(spelling, &request)) {
-        av_log(log, AV_LOG_ERROR,
-               "'%s' is not a device. Use auto, gpu, vulkan or opencl; the last two may be "
-               "followed by /INDEX or /NAME.\n",
-               spelling);
-        return AVERROR(EINVAL);
-    }
+    if (!parse_spelling(spelling, &request))
+        return refuse_spelling(spelling, log);
 
     av_bprint_init(&tried, 0, AV_BPRINT_SIZE_UNLIMITED);
     /* Loading a driver is slow, so stop at a device that nothing can beat. */

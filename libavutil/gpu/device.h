@@ -36,6 +36,13 @@ int ff_gpu_device_choose(GPUDevice **pdev, const char *spelling, const GPUBroken
 /** The same for an AVHWDeviceContext. @return AVERROR(ENOSYS), silently, for one of another API */
 int ff_gpu_device_adopt(GPUDevice **pdev, const AVBufferRef *host, void *log);
 
+/**
+ * The same for a GPU that another API has named. Of the spelling, only the back end counts.
+ *
+ * @return AVERROR(ENOSYS), silently, if no back end offers it
+ */
+int ff_gpu_device_find(GPUDevice **pdev, const AVUUID uuid, const char *spelling, void *log);
+
 void ff_gpu_device_free(GPUDevice **pdev);
 
 /** Tell whether a spelling has an index or a name, and so leaves no choice. */

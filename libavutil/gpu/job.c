@@ -219,6 +219,11 @@ static void take_attachments(GPUJob *job, GPUCommand *command, GPUWork *work)
         job->host_frame  = work->host_frame;
         work->host_frame = NULL;
     }
+    if (work->handover) {
+        work->handover->next = job->handovers;
+        job->handovers       = work->handover;
+        work->handover       = NULL;
+    }
 }
 
 int ff_gpu_job_add(GPUJob *job, GPUWork *work, int serialise)
@@ -258,6 +263,27 @@ int ff_gpu_job_add(GPUJob *job, GPUWork *work, int serialise)
     return 0;
 }
 
+int ff_gpu_job_submit(GPUJob *job, GPUDevice *dev)
+{
+    for (GPUHandover *handover = job->handovers; handover; handover = handover->next) {
+        const int ret = handover->before_submission(handover);
+
+        if (ret < 0)
+            return ret;
+    }
+    return dev->backend->submit(dev, &job->batch);
+}
+
+int ff_gpu_job_retire(GPUJob *job, GPUDevice *dev)
+{
+    int ret = dev->backend->retire(dev, &job->batch);
+
+    for (GPUHandover *handover = job->handovers; handover && ret >= 0; handover = handover->next)
+        if (handover->after_completion)
+            ret = handover->after_completion(handover);
+    return ret;
+}
+
 int ff_gpu_job_count(const GPUJob *job, const GPUAllocation *like)
 {
     int count = 0;
@@ -277,7 +303,7 @@ void ff_gpu_job_release_buffers(GPUJob *job)
 
 int ff_gpu_job_has_frames(const GPUJob *job)
 {
-    return job->host_frame || job->batch.nb_images;
+    return job->host_frame || job->batch.nb_images || job->handovers;
 }
 
 void ff_gpu_job_release_frames(GPUJob *job)
@@ -286,4 +312,10 @@ void ff_gpu_job_release_frames(GPUJob *job)
     for (int i = 0; i < job->batch.nb_images; i++)
         av_frame_free(&job->batch.images[i].frame);
     job->batch.nb_images = 0;
+    while (job->handovers) {
+        GPUHandover *handover = job->handovers;
+
+        job->handovers = handover->next;
+        handover->release(handover);
+    }
 }

@@ -14,21 +14,34 @@
 /** What a command does with a range of a buffer. */
 typedef struct GPUUse {
     GPUBuffer *buffer;
-    const AVBufferRef *ref; ///< NULL if the work's host_frame keeps the buffer alive
+    const AVBufferRef *ref; ///< NULL if the work's host_frame or handover keeps the buffer alive
     size_t offset, size;
     unsigned access; ///< a mask of enum AVGPUAccess
 } GPUUse;
 
-/** A command on its way into a job. The job takes the frames over, and sets them to NULL here. */
+/** What the host does around a command whose buffer another API uses too. */
+typedef struct GPUHandover {
+    /** Wait until the other API is done with the buffer. No lock is held. */
+    int (*before_submission)(struct GPUHandover *handover);
+    /** May be NULL. Start the other API's work, before any wait for the job returns. */
+    int (*after_completion)(struct GPUHandover *handover);
+    /** Always the last call. No lock is held. */
+    void (*release)(struct GPUHandover *handover);
+    struct GPUHandover *next; ///< of the same job
+} GPUHandover;
+
+/** A command on its way into a job, which takes the frames and the handover and clears them here.
+ */
 typedef struct GPUWork {
     enum GPUQueue queue;
     GPUCommand command;
     const GPUUse *uses; ///< one for each of the command's ranges
     int nb_uses;
-    const void *spill;   ///< NULL, or the parameters of a run that do not fit its command
-    GPUImageCopy *image; ///< of an import or export, else NULL
-    AVFrame *host_frame; ///< NULL, or the frame whose planes a transfer copies
-    uint64_t fence;      ///< set once the work is queued
+    const void *spill;     ///< NULL, or the parameters of a run that do not fit its command
+    GPUImageCopy *image;   ///< of an import or export, else NULL
+    AVFrame *host_frame;   ///< NULL, or the frame whose planes a transfer copies
+    GPUHandover *handover; ///< may be NULL
+    uint64_t fence;        ///< set once the work is queued
 } GPUWork;
 
 typedef struct GPUJob {
@@ -41,6 +54,7 @@ typedef struct GPUJob {
     size_t spill_size;
     unsigned refs_capacity, ranges_capacity, spill_capacity; ///< in bytes
     AVFrame *host_frame;
+    GPUHandover *handovers;
 
     /* For the queues. */
     int deferred;  ///< it is not submitted yet, because the host still writes its source
@@ -64,6 +78,12 @@ int ff_gpu_job_accepts(const GPUJob *job, const GPUWork *work);
  * @param serialise forces a barrier, so that the command can be timed by itself
  */
 int ff_gpu_job_add(GPUJob *job, GPUWork *work, int serialise);
+
+/** Submit a job's batch to the back end. */
+int ff_gpu_job_submit(GPUJob *job, GPUDevice *dev);
+
+/** Make the results of a complete job visible, or find that it has failed. */
+int ff_gpu_job_retire(GPUJob *job, GPUDevice *dev);
 
 /** Count the buffers of a kind and size that a job holds. */
 int ff_gpu_job_count(const GPUJob *job, const GPUAllocation *like);

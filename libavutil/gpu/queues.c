@@ -63,7 +63,7 @@ static int retire_oldest(GPUQueues *qs, GPUQueueJobs *queue)
     note_result(qs, complete);
     if (complete <= 0)
         return 0;
-    note_result(qs, qs->dev->backend->retire(qs->dev, &job->batch));
+    note_result(qs, ff_gpu_job_retire(job, qs->dev));
     if (qs->error)
         return 0;
 
@@ -141,7 +141,7 @@ static void submit_first(GPUQueues *qs, GPUQueueJobs *queue)
 
     if (qs->trace)
         job->submit_time = av_gettime_relative();
-    ret = qs->dev->backend->submit(qs->dev, &job->batch);
+    ret = ff_gpu_job_submit(job, qs->dev);
 
     ff_mutex_lock(&qs->lock);
     for (int i = 0; i < GPU_NB_QUEUES; i++)

@@ -4,6 +4,7 @@
 #include "libavutil/error.h"
 #include "context.h"
 #include "device.h"
+#include "interop/table.h"
 
 /* Opening is slow, so it has a lock of its own: users of an open device never wait for it. */
 static AVMutex opening_lock = AV_MUTEX_INITIALIZER;
@@ -13,8 +14,8 @@ static int keepers;
 
 static int is_same_device(const GPUDevice *a, const GPUDevice *b)
 {
-    if (a->host || b->host)
-        return a->host && b->host && a->host->data == b->host->data;
+    if (a->hardware || b->hardware)
+        return a->hardware && b->hardware && a->hardware->data == b->hardware->data;
     return a->backend == b->backend && a->index == b->index;
 }
 
@@ -169,22 +170,43 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
     return ret;
 }
 
+/** Call this under opening_lock. */
+static int open_adopted(AVGPUContext **pctx, AVBufferRef *hardware,
+                        const GPUContextSettings *settings, void *log)
+{
+    const GPUInterop *interop = ff_gpu_find_interop(hardware);
+    int driver_failed, ret;
+    GPUDevice *dev;
+
+    if (!interop)
+        return AVERROR(ENOSYS);
+    *pctx = find_shared(NULL, &(GPUDevice){ .hardware = hardware });
+    if (*pctx)
+        return 0;
+    ret = interop->find_device(&dev, hardware, settings->device, log);
+    if (ret < 0)
+        return ret;
+    dev->hardware = av_buffer_ref(hardware);
+    if (!dev->hardware) {
+        ff_gpu_device_free(&dev);
+        return AVERROR(ENOMEM);
+    }
+    return share(pctx, dev, settings, &driver_failed, log);
+}
+
 int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
                         void *log_ctx)
 {
-    int driver_failed, ret;
     GPUContextSettings settings;
-    GPUDevice *dev;
+    int ret;
 
     *pctx = NULL;
     ret   = ff_gpu_read_settings(&settings, options, log_ctx);
     if (ret < 0)
         return ret;
-    ret = ff_gpu_device_adopt(&dev, device, log_ctx);
-    if (ret < 0)
-        return ret;
     ff_mutex_lock(&opening_lock);
-    ret = share(pctx, dev, &settings, &driver_failed, log_ctx);
+    /* FFmpeg's calls that derive a device lack the const, but only take references. */
+    ret = open_adopted(pctx, (AVBufferRef *)device, &settings, log_ctx);
     ff_mutex_unlock(&opening_lock);
     return ret;
 }

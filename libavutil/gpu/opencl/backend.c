@@ -13,7 +13,10 @@ const GPUBackend ff_gpu_opencl = {
     .advice    = "the loader (ocl-icd-libopencl1) and your GPU's OpenCL driver; pocl-opencl-icd "
                  "covers machines without a GPU",
     .priv_size = sizeof(OpenCL),
-    .probe     = ff_gpu_cl_probe,
+    /* The driver copies images with engines that can run beside the kernels. */
+    .import_queue = GPU_UPLOAD,
+    .export_queue = GPU_DOWNLOAD,
+    .probe        = ff_gpu_cl_probe,
 #if CONFIG_OPENCL
     .adopt = ff_gpu_cl_adopt,
 #endif
@@ -21,6 +24,7 @@ const GPUBackend ff_gpu_opencl = {
     .idle          = ff_gpu_cl_idle,
     .close         = ff_gpu_cl_close,
     .alloc         = ff_gpu_cl_alloc,
+    .import_memory = ff_gpu_cl_import_memory,
     .free          = ff_gpu_cl_free,
     .program_build = ff_gpu_cl_program_build,
     .program_free  = ff_gpu_cl_program_free,

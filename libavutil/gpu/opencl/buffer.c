@@ -5,6 +5,8 @@
 #include "libavutil/error.h"
 #include "buffer.h"
 
+#define HANDLE_OPAQUE_FD 0x2060 ///< of cl_khr_external_memory_opaque_fd
+
 static int check(GPUDevice *dev, const char *function, cl_int status)
 {
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
@@ -58,6 +60,22 @@ int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
     ff_gpu_cl_free(dev, allocation);
     allocation->data = NULL;
     return create(dev, allocation, GPU_PINNED_ALIGNMENT - 1);
+}
+
+int ff_gpu_cl_import_memory(GPUDevice *dev, GPUAllocation *allocation, int *fd)
+{
+    const cl_ulong properties[] = { HANDLE_OPAQUE_FD, *fd, 0 };
+    const OpenCL *cl            = dev->priv;
+    cl_int status;
+
+    if (!cl->CreateBufferWithProperties || !cl->EnqueueAcquireExternalMemObjectsKHR ||
+        !cl->EnqueueReleaseExternalMemObjectsKHR)
+        return AVERROR(ENOSYS);
+    allocation->priv = cl->CreateBufferWithProperties(cl->context, properties, CL_MEM_READ_WRITE,
+                                                      allocation->size, NULL, &status);
+    if (status == CL_SUCCESS)
+        *fd = -1;
+    return check(dev, "clCreateBufferWithProperties", status);
 }
 
 void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation)

@@ -7,6 +7,7 @@
 #include "opencl.h"
 
 int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation);
+int ff_gpu_cl_import_memory(GPUDevice *dev, GPUAllocation *allocation, int *fd);
 void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation);
 
 #endif /* AVUTIL_GPU_OPENCL_BUFFER_H */

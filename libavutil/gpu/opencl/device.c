@@ -51,6 +51,17 @@ static int create_queue(GPUDevice *dev, cl_command_queue *queue)
     return ff_gpu_cl_check(dev, "clCreateCommandQueue", status);
 }
 
+static void load_handovers(OpenCL *cl)
+{
+    cl_platform_id platform;
+
+    ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
+    cl->EnqueueAcquireExternalMemObjectsKHR = cl->GetExtensionFunctionAddressForPlatform(
+        platform, "clEnqueueAcquireExternalMemObjectsKHR");
+    cl->EnqueueReleaseExternalMemObjectsKHR = cl->GetExtensionFunctionAddressForPlatform(
+        platform, "clEnqueueReleaseExternalMemObjectsKHR");
+}
+
 int ff_gpu_cl_open(GPUDevice *dev)
 {
     cl_context_properties properties[3] = { CL_CONTEXT_PLATFORM };
@@ -60,6 +71,8 @@ int ff_gpu_cl_open(GPUDevice *dev)
 
     cl->device = cl->devices[dev->index];
     read_properties(dev);
+    if (dev->imports_memory)
+        load_handovers(cl);
     ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_PLATFORM, &properties[1], sizeof(*properties));
     if (!dev->host)
         cl->context = cl->CreateContext(properties, 1, &cl->device, NULL, NULL, &status);
@@ -81,11 +94,12 @@ void ff_gpu_cl_close(GPUDevice *dev)
 {
     const OpenCL *cl = dev->priv;
 
-    if (cl->packed)
-        cl->ReleaseMemObject(cl->packed);
-    for (int role = 0; role < GPU_NB_QUEUES; role++)
+    for (int role = 0; role < GPU_NB_QUEUES; role++) {
+        if (cl->packed[role])
+            cl->ReleaseMemObject(cl->packed[role]);
         if (cl->queues[role])
             cl->ReleaseCommandQueue(cl->queues[role]);
+    }
     if (cl->mapping) {
         cl->Finish(cl->mapping);
         cl->ReleaseCommandQueue(cl->mapping);

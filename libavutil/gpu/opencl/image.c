@@ -35,18 +35,18 @@ static int follow_owner(GPUDevice *dev, const GPUImageCopy *copy, cl_command_que
     return ret;
 }
 
-/** Only the compute queue's submissions use this buffer, and they run in order. */
-static int fit_packed(GPUDevice *dev, size_t size)
+/** Only one queue's submissions use each of these buffers, and they run in order. */
+static int fit_packed(GPUDevice *dev, enum GPUQueue queue, size_t size)
 {
     OpenCL *cl = dev->priv;
     cl_int status;
 
-    if (cl->packed_size >= size)
+    if (cl->packed_size[queue] >= size)
         return 0;
-    if (cl->packed)
-        cl->ReleaseMemObject(cl->packed);
-    cl->packed      = cl->CreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &status);
-    cl->packed_size = status == CL_SUCCESS ? size : 0;
+    if (cl->packed[queue])
+        cl->ReleaseMemObject(cl->packed[queue]);
+    cl->packed[queue]      = cl->CreateBuffer(cl->context, CL_MEM_READ_WRITE, size, NULL, &status);
+    cl->packed_size[queue] = status == CL_SUCCESS ? size : 0;
     return ff_gpu_cl_check(dev, "clCreateBuffer", status);
 }
 
@@ -73,32 +73,34 @@ static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *c
     const GPUImageCopy *copy = &batch->images[command->image];
     const GPUImagePlane *p   = &copy->planes[plane];
     const OpenCL *cl         = dev->priv;
-    const size_t row_size    = p->width * p->step;
+    const size_t row_size    = p->row_size;
     const size_t start[3]    = { p->offset };
     const size_t zero[3]     = { 0 };
     const size_t rows[3]     = { row_size, p->height, 1 };
     cl_mem buffer            = ff_gpu_ranges(batch, command)->allocation->priv;
     cl_command_queue queue   = cl->queues[batch->queue];
+    cl_mem packed;
     int ret;
 
     if (row_size == p->stride)
         return copy_packed(dev, batch, copy, plane, buffer, p->offset);
-    ret = fit_packed(dev, row_size * p->height);
+    ret = fit_packed(dev, batch->queue, row_size * p->height);
     if (ret < 0)
         return ret;
+    packed = cl->packed[batch->queue];
 
     if (copy->exports) {
-        ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, cl->packed, start, zero, rows,
+        ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, packed, start, zero, rows,
                       p->stride, 0, row_size, 0, 0, NULL, ff_gpu_cl_next_event(batch));
         if (ret < 0)
             return ret;
-        return copy_packed(dev, batch, copy, plane, cl->packed, 0);
+        return copy_packed(dev, batch, copy, plane, packed, 0);
     }
-    ret = copy_packed(dev, batch, copy, plane, cl->packed, 0);
+    ret = copy_packed(dev, batch, copy, plane, packed, 0);
     if (ret < 0)
         return ret;
-    return CL_CALL(dev, EnqueueCopyBufferRect, queue, cl->packed, buffer, zero, start, rows,
-                   row_size, 0, p->stride, 0, 0, NULL, ff_gpu_cl_next_event(batch));
+    return CL_CALL(dev, EnqueueCopyBufferRect, queue, packed, buffer, zero, start, rows, row_size,
+                   0, p->stride, 0, 0, NULL, ff_gpu_cl_next_event(batch));
 }
 
 int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,

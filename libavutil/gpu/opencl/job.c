@@ -124,6 +124,30 @@ static int enqueue_transfer(GPUDevice *dev, const GPUBatch *batch, const GPUComm
     return ret;
 }
 
+static int enqueue_copy(GPUDevice *dev, const GPUBatch *batch, const GPURange *dst,
+                        const GPURange *src, OpenCLWaits waits)
+{
+    cl_command_queue queue = queue_of(dev, batch);
+    cl_mem imported        = NULL;
+    int ret                = 0;
+
+    if (dst->allocation->is_imported)
+        imported = dst->allocation->priv;
+    if (src->allocation->is_imported)
+        imported = src->allocation->priv;
+
+    if (imported)
+        ret = CL_CALL(dev, EnqueueAcquireExternalMemObjectsKHR, queue, 1, &imported, 0, NULL, NULL);
+    if (ret >= 0)
+        ret = CL_CALL(dev, EnqueueCopyBuffer, queue, src->allocation->priv, dst->allocation->priv,
+                      src->offset, dst->offset, src->size, waits.count, waits.events,
+                      ff_gpu_cl_next_event(batch));
+    if (ret >= 0 && imported)
+        ret = CL_CALL(dev, EnqueueReleaseExternalMemObjectsKHR, queue, 1, &imported, 0, NULL,
+                      ff_gpu_cl_next_event(batch));
+    return ret;
+}
+
 static int enqueue(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command,
                    OpenCLWaits waits)
 {
@@ -138,9 +162,7 @@ static int enqueue(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *comm
                        &command->fill_value, sizeof(command->fill_value), ranges[0].offset,
                        ranges[0].size, waits.count, waits.events, ff_gpu_cl_next_event(batch));
     case GPU_COPY:
-        return CL_CALL(dev, EnqueueCopyBuffer, queue, ranges[1].allocation->priv,
-                       ranges[0].allocation->priv, ranges[1].offset, ranges[0].offset,
-                       ranges[1].size, waits.count, waits.events, ff_gpu_cl_next_event(batch));
+        return enqueue_copy(dev, batch, &ranges[0], &ranges[1], waits);
     case GPU_TRANSFER:
         return enqueue_transfer(dev, batch, command, waits);
     default:

@@ -28,23 +28,34 @@
     F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo)        \
     F(GetProgramBuildInfo) F(ReleaseProgram) F(CreateKernel) F(ReleaseKernel)                      \
     F(GetKernelWorkGroupInfo) F(SetKernelArg) F(EnqueueNDRangeKernel)                              \
-    F(GetEventInfo) F(GetEventProfilingInfo) F(WaitForEvents) F(ReleaseEvent)
+    F(GetEventInfo) F(GetEventProfilingInfo) F(WaitForEvents) F(ReleaseEvent)                      \
+    F(GetExtensionFunctionAddressForPlatform)
 /* clang-format on */
+
+/** Takes imported memory from its other API, or gives it back. */
+typedef cl_int (*OpenCLHandover)(cl_command_queue queue, cl_uint nb_buffers, const cl_mem *buffers,
+                                 cl_uint nb_waits, const cl_event *waits, cl_event *event);
 
 typedef struct OpenCL {
 #define DECLARE(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     OPENCL_FUNCTIONS(DECLARE)
 #undef DECLARE
 
+    /* For imported memory, which needs OpenCL 3.0 and cl_khr_external_memory. They may be NULL. */
+    cl_mem (*CreateBufferWithProperties)(cl_context context, const cl_ulong *properties,
+                                         cl_mem_flags flags, size_t size, void *host,
+                                         cl_int *status);
+    OpenCLHandover EnqueueAcquireExternalMemObjectsKHR, EnqueueReleaseExternalMemObjectsKHR;
+
     cl_device_id devices[GPU_MAX_DEVICES];
 
     cl_device_id device;
     cl_context context;
     cl_command_queue queues[GPU_NB_QUEUES];
-    cl_command_queue mapping; ///< so that mapping a new buffer waits for no work
-    int wait_spins;           ///< whether clWaitForEvents() keeps a core busy
-    cl_mem packed;            ///< for the rows of images
-    size_t packed_size;
+    cl_command_queue mapping;     ///< so that mapping a new buffer waits for no work
+    int wait_spins;               ///< whether clWaitForEvents() keeps a core busy
+    cl_mem packed[GPU_NB_QUEUES]; ///< for the rows of images
+    size_t packed_size[GPU_NB_QUEUES];
 } OpenCL;
 
 /** Call a function of dev's that returns a status. Logs a failure, and gives 0 or an AVERROR. */

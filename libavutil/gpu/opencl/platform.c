@@ -11,6 +11,7 @@
 
 #define LOADER        "libOpenCL.so.1"
 #define MAX_PLATFORMS 16
+#define DEVICE_UUID   0x106A ///< of cl_khr_device_uuid
 
 static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
 {
@@ -28,6 +29,8 @@ static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof(cl_bool));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof(floats));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_VENDOR_ID, &info->vendor, sizeof(info->vendor));
+    if (type & CL_DEVICE_TYPE_GPU)
+        ff_gpu_cl_device_info(cl, device, DEVICE_UUID, info->uuid, sizeof(info->uuid));
 
     if (strcmp(version, "OpenCL 1.2") < 0)
         info->lack = "OpenCL 1.2";
@@ -64,6 +67,7 @@ static int load(GPUDevice *dev)
     cl->name = dlsym(loader, "cl" #name);                                                          \
     complete &= cl->name != NULL;
     OPENCL_FUNCTIONS(LOAD)
+    cl->CreateBufferWithProperties = dlsym(loader, "clCreateBufferWithProperties");
     if (!complete)
         return fail(dev, LOADER " is older than OpenCL 1.2");
     return 0;

@@ -44,10 +44,13 @@ static int check(GPUDevice *dev, const char *function, VkResult result)
 /** VK_CALL(), but silent about a lack of memory. */
 #define TRY(dev, function, ...) check(dev, "vk" #function, vk->function(__VA_ARGS__))
 
-static int allocate_memory(GPUDevice *dev, VulkanBuffer *buf, enum AVGPUMemory memory)
+/** @param next for VkMemoryAllocateInfo */
+static int allocate_memory(GPUDevice *dev, const GPUAllocation *allocation, const void *next)
 {
-    VkMemoryAllocateInfo info = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO };
-    const Vulkan *vk          = dev->priv;
+    VkMemoryAllocateInfo info     = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next };
+    const enum AVGPUMemory memory = allocation->memory;
+    VulkanBuffer *buf             = allocation->priv;
+    const Vulkan *vk              = dev->priv;
     VkMemoryRequirements needs;
     VkMemoryPropertyFlags flags;
     int type, ret;
@@ -72,12 +75,14 @@ static int allocate_memory(GPUDevice *dev, VulkanBuffer *buf, enum AVGPUMemory m
     return TRY(dev, BindBufferMemory, vk->device, buf->buffer, buf->memory, 0);
 }
 
-int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
+/** @param next for VkBufferCreateInfo */
+static int create_buffer(GPUDevice *dev, GPUAllocation *allocation, const void *next)
 {
     const Vulkan *vk = dev->priv;
     /* Concurrent sharing spares the ownership transfers, and costs nothing for plain buffers. */
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = next,
         .size  = allocation->size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
@@ -92,15 +97,45 @@ int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
         return AVERROR(ENOMEM);
     allocation->priv = buf;
     ret              = TRY(dev, CreateBuffer, vk->device, &info, NULL, &buf->buffer);
-    if (ret < 0) {
+    if (ret < 0)
         buf->buffer = VK_NULL_HANDLE;
-        return ret;
-    }
-    ret = allocate_memory(dev, buf, allocation->memory);
+    return ret;
+}
+
+int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation)
+{
+    const Vulkan *vk = dev->priv;
+    const VulkanBuffer *buf;
+    int ret = create_buffer(dev, allocation, NULL);
+
+    if (ret >= 0)
+        ret = allocate_memory(dev, allocation, NULL);
     if (ret < 0 || allocation->memory == AV_GPU_MEMORY_DEVICE)
         return ret;
+    buf = allocation->priv;
     return TRY(dev, MapMemory, vk->device, buf->memory, 0, VK_WHOLE_SIZE, 0,
                (void **)&allocation->data);
+}
+
+int ff_gpu_vk_import_memory(GPUDevice *dev, GPUAllocation *allocation, int *fd)
+{
+    const VkExternalMemoryBufferCreateInfo external = {
+        .sType       = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+    };
+    const VkImportMemoryFdInfoKHR import = {
+        .sType      = VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,
+        .fd         = *fd,
+    };
+    int ret = create_buffer(dev, allocation, &external);
+
+    if (ret < 0)
+        return ret;
+    ret = allocate_memory(dev, allocation, &import);
+    if (((const VulkanBuffer *)allocation->priv)->memory)
+        *fd = -1;
+    return ret;
 }
 
 void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation)

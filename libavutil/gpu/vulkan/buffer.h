@@ -28,6 +28,7 @@ int ff_gpu_vk_invalidate(GPUDevice *dev, const GPUAllocation *allocation);
 
 /* These are members of GPUBackend. */
 int ff_gpu_vk_alloc(GPUDevice *dev, GPUAllocation *allocation);
+int ff_gpu_vk_import_memory(GPUDevice *dev, GPUAllocation *allocation, int *fd);
 void ff_gpu_vk_free(GPUDevice *dev, GPUAllocation *allocation);
 
 #endif /* AVUTIL_GPU_VULKAN_BUFFER_H */

@@ -109,12 +109,15 @@ static int create_device(GPUDevice *dev)
         .timelineSemaphore = VK_TRUE,
         .hostQueryReset    = VK_TRUE,
     };
+    const char *const import_extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
     VkDeviceQueueCreateInfo queues[GPU_NB_QUEUES];
     VkDeviceCreateInfo info = {
-        .sType             = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext             = &features,
-        .pQueueCreateInfos = queues,
-        .pEnabledFeatures  = &vk->features,
+        .sType                   = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext                   = &features,
+        .pQueueCreateInfos       = queues,
+        .pEnabledFeatures        = &vk->features,
+        .enabledExtensionCount   = dev->imports_memory,
+        .ppEnabledExtensionNames = &import_extension,
     };
     uint32_t queues_wanted[MAX_FAMILIES] = { 0 };
     int ret;

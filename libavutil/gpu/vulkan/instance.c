@@ -17,6 +17,15 @@ static int fail(GPUDevice *dev, const char *reason)
     return AVERROR(ENODEV);
 }
 
+static void read_uuid(const Vulkan *vk, VkPhysicalDevice physical, AVUUID uuid)
+{
+    VkPhysicalDeviceIDProperties ids = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES };
+    VkPhysicalDeviceProperties2 all  = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &ids };
+
+    vk->GetPhysicalDeviceProperties2(physical, &all);
+    av_uuid_copy(uuid, ids.deviceUUID);
+}
+
 static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo *info)
 {
     VkPhysicalDeviceProperties properties;
@@ -36,6 +45,8 @@ static void describe(const Vulkan *vk, VkPhysicalDevice physical, GPUDeviceInfo 
         info->kind = GPU_SOFTWARE;
     else
         info->kind = GPU_INTEGRATED;
+    if (!info->lack)
+        read_uuid(vk, physical, info->uuid);
 }
 
 int ff_gpu_vk_use_instance(GPUDevice *dev, VkInstance instance, PFN_vkGetInstanceProcAddr lookup,
