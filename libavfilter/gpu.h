@@ -66,6 +66,24 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu);
 void avfilter_graph_gpu_prefer_software(AVFilterGraph *graph);
 
 /**
+ * Say that the frames for a buffer source lie on a hardware device, although it is configured for
+ * software frames of their sw_format. The _gpu filters behind it then prefer that GPU, and the
+ * graph gives the same results as with downloaded frames. Call it before avfilter_graph_config().
+ *
+ * @param device an AVHWDeviceContext, to which the source takes a reference
+ */
+int avfilter_gpu_expect_hardware_frames(AVFilterContext *source, const AVBufferRef *device);
+
+/**
+ * Spare a hardware frame for such a source its download, if _gpu filters take the source's frames.
+ *
+ * @return 1 if the frame now stands for its software form. It has no data pointers, and must be
+ *         given to this source or unreferenced before any other call on the graph.
+ *         0 if it is unchanged, and has to be downloaded. Or a negative error code.
+ */
+int avfilter_gpu_import_frame(AVFilterContext *source, AVFrame *frame);
+
+/**
  * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames,
  * and so the substitutes. Call it after adding the filters and before avfilter_graph_config().
  *

@@ -41,11 +41,14 @@ static int is_offered(enum AVPixelFormat format, int is_output)
     return sws_test_format(format, 0);
 }
 
-static int offer_formats(AVFilterFormatsConfig *cfg, int is_output)
+/** @param only the one to offer, unless it is AV_PIX_FMT_NONE */
+static int offer_formats(AVFilterFormatsConfig *cfg, int is_output, enum AVPixelFormat only)
 {
     const AVPixFmtDescriptor *desc = NULL;
     AVFilterFormats *formats       = NULL;
 
+    if (only != AV_PIX_FMT_NONE)
+        return ff_formats_ref(ff_make_formats_list_singleton(only), &cfg->formats);
     while ((desc = av_pix_fmt_desc_next(desc))) {
         const enum AVPixelFormat format = av_pix_fmt_desc_get_id(desc);
         const int ret = is_offered(format, is_output) ? ff_add_format(&formats, format) : 0;
@@ -74,9 +77,9 @@ static int offer_matrices(AVFilterFormatsConfig *cfg, int is_output, int matrix)
     return 0;
 }
 
-static int offer(AVFilterFormatsConfig *cfg, int is_output, int matrix, int range)
+static int offer(AVFilterFormatsConfig *cfg, int is_output, int format, int matrix, int range)
 {
-    int ret = offer_formats(cfg, is_output);
+    int ret = offer_formats(cfg, is_output, format);
 
     if (ret >= 0)
         ret = offer_matrices(cfg, is_output, matrix);
@@ -92,10 +95,18 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
                          AVFilterFormatsConfig **cfg_out)
 {
     const ScaleGPU *s = ff_gpu_priv(ctx);
-    int ret           = offer(cfg_in[0], 0, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
+    const int format  = s->options.format;
+    int ret;
 
+    if (format != AV_PIX_FMT_NONE && !is_offered(format, 1)) {
+        av_log((void *)ctx, AV_LOG_ERROR,
+               "format=%s is not a software format that scale can write.\n",
+               av_get_pix_fmt_name(format));
+        return AVERROR(EINVAL);
+    }
+    ret = offer(cfg_in[0], 0, AV_PIX_FMT_NONE, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
     if (ret >= 0)
-        ret = offer(cfg_out[0], 1, s->options.out.matrix, s->options.out.range);
+        ret = offer(cfg_out[0], 1, format, s->options.out.matrix, s->options.out.range);
 #if GPU_HOST >= 8
     if (ret >= 0 && s->options.sws->alpha_blend)
         ret = ff_formats_ref(ff_make_formats_list_singleton(AVALPHA_MODE_STRAIGHT),
@@ -338,7 +349,7 @@ static void uninit(AVFilterContext *ctx)
 }
 
 GPU_TWIN(scale, "Resize and convert", .flags = GPU_ANY_SIZE | GPU_ANY_FORMAT | GPU_SCALER,
-         .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_newer_options,
+         .priv_size = sizeof(ScaleGPU), .options = ff_gpu_scale_more_options,
          .adjust_options = ff_gpu_scale_order_options, .init = init, .query_formats = query_formats,
          .config_output = config_output, .host_reason = host_reason, .configure = configure,
          .submit = submit, .command = command, .uninit = uninit, .cost = 0.8f, .input_cost = 0.7f);

@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "libavutil/avstring.h"
 #include "devices.h"
+#include "hardware/links.h"
 #include "traits.h"
 #include "walk.h"
 
@@ -17,7 +19,8 @@ int ff_gpu_adopt(GPUTwin *twin, AVGPUContext *gpu)
     return av_gpu_register(gpu, ff_gpu_kernels);
 }
 
-int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device)
+/** Leaves the twin as it is if the frames of that AVHWDeviceContext need the host. */
+static int adopt_device(GPUTwin *twin, const AVBufferRef *device)
 {
     AVGPUContext *gpu;
     int ret = av_gpu_open_adopted(&gpu, device, NULL, twin->ctx);
@@ -25,7 +28,30 @@ int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device)
     if (ret >= 0)
         ret = ff_gpu_adopt(twin, gpu);
     av_gpu_unref(&gpu);
-    return ret;
+    return ret == AVERROR(ENOSYS) ? 0 : ret;
+}
+
+int ff_gpu_follow_own_frames(GPUTwin *twin)
+{
+    const AVFilterContext *ctx = twin->ctx;
+
+    if (twin->definition->flags & GPU_HARDWARE_INPUT)
+        return adopt_device(twin, ff_gpu_frames_on(ctx->inputs[0])->device_ref);
+    if (twin->definition->flags & GPU_HARDWARE_OUTPUT)
+        return adopt_device(twin, ff_gpu_frames_on(ctx->outputs[0])->device_ref);
+    return 0;
+}
+
+/** A device of another API is most likely a codec's, and says nothing about the filters. */
+static int adopt_filter_device(GPUTwin *twin, const AVBufferRef *device)
+{
+    enum AVHWDeviceType type = AV_HWDEVICE_TYPE_NONE;
+
+    if (device)
+        type = ((const AVHWDeviceContext *)device->data)->type;
+    if (type != AV_HWDEVICE_TYPE_VULKAN && type != AV_HWDEVICE_TYPE_OPENCL)
+        return 0;
+    return adopt_device(twin, device);
 }
 
 /** Hardware frames decide for the twin that takes them. */
@@ -38,6 +64,8 @@ static int follow_hardware_frames(GPUTwin *twin)
         int ret;
 
         if (!import || !(import->definition->flags & GPU_HARDWARE_INPUT))
+            continue;
+        if (import->origin != GPU_NAMED || !import->gpu)
             continue;
         if (twin->settings->device || (twin->gpu && twin->gpu != import->gpu)) {
             av_log(twin->ctx, AV_LOG_ERROR,
@@ -78,16 +106,47 @@ static int follow_neighbours(GPUTwin *twin)
 
 static int follow_filter_device(GPUTwin *twin)
 {
-    const AVBufferRef *device = twin->ctx->hw_device_ctx;
-    int ret;
+    if (twin->gpu || twin->settings->device)
+        return 0;
+    return adopt_filter_device(twin, twin->ctx->hw_device_ctx);
+}
 
-    if (twin->gpu || twin->settings->device || !device)
+/** @return the device of a hardware decoder's frames or of any CUDA frames in a graph, or NULL */
+static const AVBufferRef *find_codec_device(const AVFilterGraph *graph)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *ctx = graph->filters[i];
+
+        if (ff_gpu_decoder_device(ctx))
+            return ff_gpu_decoder_device(ctx);
+        for (unsigned n = 0; n < ctx->nb_outputs; n++) {
+            const AVHWFramesContext *frames = ff_gpu_frames_on(ctx->outputs[n]);
+
+            if (frames && frames->format == AV_PIX_FMT_CUDA)
+                return frames->device_ref;
+        }
+    }
+    return NULL;
+}
+
+static int variable_names_one_device(void)
+{
+    const char *spelling = getenv("AVGPU_DEVICE");
+
+    if (!spelling)
         return 0;
-    ret = ff_gpu_adopt_device(twin, device);
-    /* ffmpeg hands out whatever device it has, which may be of another API. */
-    if (ret == AVERROR(ENOSYS))
+    av_stristart(spelling, "gpu/", &spelling);
+    return strchr(spelling, '/') != NULL;
+}
+
+/** Frames can stay on the GPU that has decoded them, and one context serves all of the graph. */
+static int follow_codec(GPUTwin *twin)
+{
+    const AVBufferRef *device = find_codec_device(twin->ctx->graph);
+
+    if (!device || twin->gpu || twin->settings->device || variable_names_one_device())
         return 0;
-    return ret;
+    return adopt_device(twin, device);
 }
 
 static int open_spelled(GPUTwin *twin, const char *spelling, void *log_ctx)
@@ -112,11 +171,10 @@ static int open_shared(GPUTwin *twin)
 
 int ff_gpu_open_devices(AVFilterGraph *graph)
 {
-    /* In the order of their precedence. The second round of neighbours gets the filters' devices.
-     */
+    /* In the order of their precedence. The second round of neighbours spreads the two before. */
     static int (*const rules[])(GPUTwin * twin) = {
         follow_hardware_frames, follow_neighbours, follow_filter_device,
-        follow_neighbours,      open_shared,
+        follow_codec,           follow_neighbours, open_shared,
     };
 
     for (size_t rule = 0; rule < FF_ARRAY_ELEMS(rules); rule++) {
@@ -145,14 +203,30 @@ static int follow_any_filter_device(GPUTwin *twin)
 {
     const AVFilterGraph *graph = twin->ctx->graph;
 
-    for (unsigned i = 0; i < graph->nb_filters; i++) {
-        const AVBufferRef *device = graph->filters[i]->hw_device_ctx;
-        const int ret             = device ? ff_gpu_adopt_device(twin, device) : AVERROR(ENOSYS);
+    for (unsigned i = 0; i < graph->nb_filters && !twin->gpu; i++) {
+        const int ret = adopt_filter_device(twin, graph->filters[i]->hw_device_ctx);
 
-        if (ret != AVERROR(ENOSYS))
+        if (ret < 0)
             return ret;
     }
     return 0;
+}
+
+static int follow_graph(GPUTwin *twin)
+{
+    AVGPUContext *of_graph = fffiltergraph(twin->ctx->graph)->gpu_context;
+    const AVFilterContext *neighbour =
+        ff_gpu_walk(twin->ctx, GPU_UPSTREAM | GPU_DOWNSTREAM, stop_at_device, NULL);
+    int ret;
+
+    if (neighbour)
+        return ff_gpu_adopt(twin, ff_gpu_twin(neighbour)->gpu);
+    if (of_graph)
+        return ff_gpu_adopt(twin, of_graph);
+    ret = follow_any_filter_device(twin);
+    if (ret < 0)
+        return ret;
+    return follow_codec(twin);
 }
 
 /** A context for logging that makes errors verbose messages. */
@@ -185,17 +259,7 @@ static int open_real_gpu(GPUTwin *twin)
 int ff_gpu_open_substitute_device(GPUTwin *twin)
 {
     const int needs_real_gpu = twin->origin == GPU_OPTIONAL;
-    AVGPUContext *of_graph   = fffiltergraph(twin->ctx->graph)->gpu_context;
-    const AVFilterContext *neighbour =
-        ff_gpu_walk(twin->ctx, GPU_UPSTREAM | GPU_DOWNSTREAM, stop_at_device, NULL);
-    int ret;
-
-    if (neighbour)
-        ret = ff_gpu_adopt(twin, ff_gpu_twin(neighbour)->gpu);
-    else if (of_graph)
-        ret = ff_gpu_adopt(twin, of_graph);
-    else
-        ret = follow_any_filter_device(twin);
+    int ret                  = twin->gpu ? 0 : follow_graph(twin);
 
     if (ret >= 0 && !twin->gpu)
         ret = needs_real_gpu ? open_real_gpu(twin) : open_shared(twin);

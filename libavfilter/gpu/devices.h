@@ -12,10 +12,10 @@ extern const AVGPUKernel *const ff_gpu_kernels[];
 /** Make a twin use a context from FFmpeg or the application, and pass it on to its neighbours. */
 int ff_gpu_adopt(GPUTwin *twin, AVGPUContext *gpu);
 
-/** The same for the context on an AVHWDeviceContext. @return AVERROR(ENOSYS) for another API */
-int ff_gpu_adopt_device(GPUTwin *twin, const AVBufferRef *device);
+/** Give a twin whose links have hardware frames the context for those, if there is one. */
+int ff_gpu_follow_own_frames(GPUTwin *twin);
 
-/** Give every named twin of a graph with configured links its device. */
+/** Then give every named twin of a graph with configured links its device. */
 int ff_gpu_open_devices(AVFilterGraph *graph);
 
 /** Then give a substitute its own. @return AVERROR(ENODEV) also if an optional one finds no GPU */

@@ -92,8 +92,7 @@ int ff_gpu_graph_config(AVFilterGraph *graph, const GPUConfigSteps *steps, void 
         return ret;
 
     use_original_names(graph, 1);
-    if (has_twins(graph))
-        ret = ff_gpu_place_bridges(graph, steps);
+    ret = ff_gpu_place_bridges(graph, steps);
     if (ret >= 0)
         ret = ff_gpu_negotiate_in_stages(graph, steps, log_ctx);
     if (ret >= 0)

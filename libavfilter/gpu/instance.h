@@ -29,6 +29,14 @@ enum GPUOrigin {
     GPU_OPTIONAL, ///< by the mode auto, and so only on a real GPU and if nothing goes wrong
 };
 
+/** The state of a twin's copies from or to hardware frames. */
+typedef struct GPUHardwareCopies {
+    int need_host;      ///< whether the device has refused one
+    int have_used_host; ///< which has been said
+    uint64_t fences[3]; ///< of the last imports; a decoder has few frames to spare
+    unsigned nb_imports;
+} GPUHardwareCopies;
+
 typedef struct GPUTwin {
     AVFilterContext *ctx;
     const GPUFilter *filter;
@@ -62,6 +70,7 @@ typedef struct GPUTwin {
     unsigned inputs_size;
     uint64_t fences[GPU_MAX_LEAD];
     uint64_t nb_runs;
+    GPUHardwareCopies copies;
 } GPUTwin;
 
 /** @return NULL for any other filter */

@@ -46,8 +46,12 @@ static int wait_for_programs(GPUTwin *twin)
 /** Every twin asks for its programs before any waits, so that they are built side by side. */
 static int start_required_twins(AVFilterGraph *graph)
 {
-    int ret = ff_gpu_open_devices(graph);
+    int ret = for_each_twin(graph, GPU_NAMED, ff_gpu_follow_own_frames);
 
+    if (ret >= 0)
+        ret = for_each_twin(graph, GPU_SWITCHED, ff_gpu_follow_own_frames);
+    if (ret >= 0)
+        ret = ff_gpu_open_devices(graph);
     if (ret >= 0)
         ret = for_each_twin(graph, GPU_SWITCHED, ff_gpu_open_substitute_device);
     if (ret >= 0)
@@ -70,6 +74,9 @@ static int probe_memory(GPUTwin *twin)
     AVFrame *frames[2 * 2 * FRAMES_TO_PROBE] = { NULL };
     int ret                                  = 0;
 
+    /* The twin beside it has the same pictures. */
+    if (twin->definition->flags & (GPU_HARDWARE_INPUT | GPU_HARDWARE_OUTPUT))
+        return 0;
     for (size_t i = 0; i < FF_ARRAY_ELEMS(frames) && ret >= 0; i++)
         ret = ff_gpu_alloc_frame(NULL, twin->gpu, kinds[i % 2], shapes[i / 2 % 2], &frames[i]);
     for (size_t i = 0; i < FF_ARRAY_ELEMS(frames); i++)
@@ -80,8 +87,10 @@ static int probe_memory(GPUTwin *twin)
 /** Once frames flow it is too late to give way, so whatever can fail is tried now. */
 static void start_optional_twins(AVFilterGraph *graph)
 {
-    int ret = for_each_twin(graph, GPU_OPTIONAL, ff_gpu_open_substitute_device);
+    int ret = for_each_twin(graph, GPU_OPTIONAL, ff_gpu_follow_own_frames);
 
+    if (ret >= 0)
+        ret = for_each_twin(graph, GPU_OPTIONAL, ff_gpu_open_substitute_device);
     if (ret == AVERROR(ENODEV)) {
         ff_gpu_withdraw_optional(graph, GPU_NO_DEVICE, ret);
         return;

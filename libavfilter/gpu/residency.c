@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "hardware/links.h"
 #include "link.h"
 #include "residency.h"
 #include "traits.h"
@@ -75,6 +76,22 @@ static GPUTwin *shares_uploads(AVFilterContext *ctx)
     return consumers.nb_inputs > 1 ? consumers.first : NULL;
 }
 
+GPUTwin *ff_gpu_decoder_consumer(AVFilterLink *link)
+{
+    const AVBufferRef *device = ff_gpu_decoder_device(link->src);
+    Consumers consumers       = { 0 };
+
+    if (!device)
+        return NULL;
+    if (takes_handles(link->dst))
+        consumers.first = ff_gpu_twin(link->dst);
+    else
+        ff_gpu_walk(link->dst, GPU_DOWNSTREAM, count_consumers, &consumers);
+    if (!consumers.first || !av_gpu_copies_frames_of(consumers.first->gpu, device))
+        return NULL;
+    return consumers.first;
+}
+
 static int is_reused(AVFilterLink *link)
 {
     return ff_gpu_find_trait(link->src, GPU_UPSTREAM, GPU_REUSES_FRAMES) != NULL;
@@ -110,6 +127,8 @@ static int plan_entry(AVFilterLink *link)
 {
     const GPUTwin *consumer = ff_gpu_twin(link->dst);
 
+    if (!consumer)
+        consumer = ff_gpu_decoder_consumer(link);
     if (!consumer)
         consumer = shares_uploads(link->dst);
     if (!consumer || !takes_handles(consumer->ctx))

@@ -17,6 +17,14 @@ int ff_gpu_passes_frames(const AVFilterContext *ctx);
  */
 GPUTwin *ff_gpu_twin_before(AVFilterContext *ctx);
 
+/**
+ * Find the twin that imports a hardware decoder's frames, for the link from their buffer source.
+ * The twins must have their devices.
+ *
+ * @return NULL if the link has no such frames, or if they have to be downloaded
+ */
+GPUTwin *ff_gpu_decoder_consumer(AVFilterLink *link);
+
 /** Set up the links of a graph whose twins have their devices. */
 int ff_gpu_plan_residency(AVFilterGraph *graph);
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "libavfilter/avfilter_internal.h"
 #include "libavutil/avstring.h"
 #include "libavutil/macros.h"
 #include "libavutil/mem.h"
@@ -239,6 +240,11 @@ int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx)
         return 0;
     return av_strstart(ctx->name, "auto_scale_", NULL) ||
            av_strstart(ctx->name, "scaler_out_", NULL);
+}
+
+int ff_gpu_crops_by_fields(const AVFilterContext *ctx)
+{
+    return !((const FFFilterContext *)ctx)->gpu_twin && !strcmp(ctx->filter->name, "crop");
 }
 
 const char *ff_gpu_traits_row(size_t index, int *traits, int *conditional_traits)

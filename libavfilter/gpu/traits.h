@@ -44,6 +44,10 @@ int ff_gpu_uses_given_buffers(const AVFilterLink *link);
 /** Tell whether a filter is a scale that libavfilter or ffmpeg has inserted on its own account. */
 int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx);
 
+/** Tell whether a filter only sets the crop fields of hardware frames, and leaves its link's size.
+ */
+int ff_gpu_crops_by_fields(const AVFilterContext *ctx);
+
 /**
  * Read a row of the table, for its test.
  *

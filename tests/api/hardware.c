@@ -144,12 +144,58 @@ static void test_second_input(void)
     av_buffer_unref(&pool);
 }
 
+/** Feed a source of software frames with hardware frames, of which so many must be imported. */
+static void check_decoder(const char *graph, int nb_imported)
+{
+    AVBufferRef *pool = make_pool(AV_PIX_FMT_YUV420P, 128, 80);
+
+    twin.decoder_device = ((AVHWFramesContext *)pool->data)->device_ref;
+    for (int i = 0; i < 6; i++) {
+        AVFrame *picture = make_frame(AV_PIX_FMT_YUV420P, 128, 80, NOISE, i), *surface;
+        int is_imported  = 0;
+
+        picture->pts = i;
+        surface      = upload(pool, picture);
+        if (!i) {
+            CHECK(graph_open(&twin, graph, picture) >= 0);
+            CHECK(graph_open(&original, with_originals(graph), picture) >= 0);
+        }
+        /* A decoder may change between the two at any frame. */
+        if (i != 3)
+            is_imported = avfilter_gpu_import_frame(twin.source, surface);
+        CHECK(is_imported >= 0);
+        nb_imported -= is_imported;
+        CHECK(graph_push(&twin, is_imported ? surface : picture) >= 0);
+        CHECK(graph_push(&original, picture) >= 0);
+        av_frame_free(&surface);
+        av_frame_free(&picture);
+    }
+    CHECK(nb_imported == 0);
+    CHECK(graph_push(&twin, NULL) >= 0 && graph_push(&original, NULL) >= 0);
+    for (int i = 0; i < twin.nb_sinks; i++) {
+        CHECK(twin.sinks[i].nb_frames > 0);
+        CHECK_SAME(compare_sinks(&twin.sinks[i], &original.sinks[i], 0));
+    }
+    graph_close(&twin);
+    graph_close(&original);
+    av_buffer_unref(&pool);
+}
+
+static void test_decoder(void)
+{
+    check_decoder(DOUBLER, 5);
+    check_decoder("trim=start_frame=1,split[a][b];[a]hflip_gpu;[b]negate", 5);
+    check_decoder("negate,hflip_gpu", 0);
+    check_decoder("null", 0);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
         { "surfaces", test_surfaces },
         { "two-planes-surfaces", test_two_planes_surfaces },
         { "pool", test_pool },
+        { "decoder", test_decoder },
         { "second-input", test_second_input },
     };
 

@@ -62,6 +62,8 @@ int graph_open(Graph *g, const char *description, const AVFrame *model)
     avfilter_inout_free(&inputs);
     avfilter_inout_free(&outputs);
 
+    if (g->decoder_device)
+        CHECK(avfilter_gpu_expect_hardware_frames(g->source, g->decoder_device) >= 0);
     if (g->holding)
         avfilter_graph_gpu_allow_holding(g->graph);
     return avfilter_graph_config(g->graph, NULL);

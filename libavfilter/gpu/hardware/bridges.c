@@ -2,7 +2,6 @@
 
 #include "kernels/params/layout.h"
 #include "libavfilter/formats.h"
-#include "libavfilter/gpu/devices.h"
 #include "libavfilter/gpu/residency.h"
 #include "libavfilter/gpu/state.h"
 #include "libavfilter/gpu/twin.h"
@@ -11,14 +10,9 @@
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 #include "bridges.h"
+#include "copies.h"
+#include "links.h"
 #include "lists.h"
-
-static AVHWFramesContext *frames_of(AVFilterLink *link)
-{
-    const AVBufferRef *frames = ff_filter_link(link)->hw_frames_ctx;
-
-    return frames ? (AVHWFramesContext *)frames->data : NULL;
-}
 
 static int use_layout_kernel(AVFilterContext *ctx, GPUPasses *passes)
 {
@@ -81,12 +75,6 @@ static int choose_import_format(AVFilterContext *ctx, int inside)
     const AVFilterFormats *wanted = ctx->outputs[0]->outcfg.formats;
     const int planar              = ff_gpu_planar(inside);
 
-    if (!ff_gpu_list_has(wanted, inside) && !ff_gpu_list_has(wanted, planar)) {
-        av_log(ctx->outputs[0]->dst, AV_LOG_ERROR,
-               "Hardware frames of %s are not supported here; convert them first.\n",
-               av_get_pix_fmt_name(inside));
-        return AVERROR(EINVAL);
-    }
     if (!ff_gpu_list_has(wanted, planar))
         return inside;
     if (bridge->prefers_planar || ff_gpu_walk(ctx, GPU_DOWNSTREAM, stop_at_refusal, &inside))
@@ -119,7 +107,7 @@ static int query_import(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_
                         AVFilterFormatsConfig **cfg_out)
 {
     AVFilterLink *inlink            = ctx->inputs[0];
-    const AVHWFramesContext *frames = frames_of(inlink);
+    const AVHWFramesContext *frames = ff_gpu_frames_on(inlink);
     int format, ret;
 
     if (!frames) {
@@ -128,21 +116,12 @@ static int query_import(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_
         return AVERROR(EINVAL);
     }
     format = choose_import_format(inlink->dst, frames->sw_format);
-    if (format < 0)
-        return format;
-    ret = offer_only(inlink->format, &cfg_in[0]->formats);
+    ret    = offer_only(inlink->format, &cfg_in[0]->formats);
     if (ret >= 0)
         ret = offer_only(format, &cfg_out[0]->formats);
     if (ret >= 0)
         ret = offer_labels(inlink, format, cfg_out[0]);
     return ret;
-}
-
-static int config_import(AVFilterLink *outlink)
-{
-    AVFilterContext *ctx = outlink->src;
-
-    return ff_gpu_adopt_device(ff_gpu_twin(ctx), frames_of(ctx->inputs[0])->device_ref);
 }
 
 static int check_hardware_frame(AVFilterContext *ctx, const AVFrame *frame)
@@ -154,7 +133,7 @@ static int check_hardware_frame(AVFilterContext *ctx, const AVFrame *frame)
         inside = ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format;
     if (!frame->hw_frames_ctx || (inside != configured && ff_gpu_planar(inside) != configured)) {
         av_log(ctx, AV_LOG_ERROR, "The format changed from %s to %s; that needs a new graph.\n",
-               av_get_pix_fmt_name(frames_of(ctx->inputs[0])->sw_format),
+               av_get_pix_fmt_name(ff_gpu_frames_on(ctx->inputs[0])->sw_format),
                av_get_pix_fmt_name(inside));
         return AVERROR(EINVAL);
     }
@@ -168,42 +147,18 @@ static int check_hardware_frame(AVFilterContext *ctx, const AVFrame *frame)
     return 0;
 }
 
-/** @param handle without pixels so far, in the size of what the crop fields leave */
-static int copy_in(AVFilterContext *ctx, AVFrame *handle, const AVFrame *hardware)
-{
-    GPUBridge *bridge = ff_gpu_priv(ctx);
-    uint64_t *fence   = &bridge->fences[bridge->nb_copies++ % FF_ARRAY_ELEMS(bridge->fences)];
-    AVFrame *device;
-    int ret = av_gpu_wait(ff_gpu_device(ctx), *fence);
-
-    handle->format = ((const AVHWFramesContext *)hardware->hw_frames_ctx->data)->sw_format;
-    if (ret >= 0)
-        ret = ff_gpu_new_output(ctx, handle, &device);
-    if (ret >= 0)
-        ret = av_gpu_frame_import(device, hardware);
-    if (ret < 0)
-        return ret;
-    *fence              = av_gpu_buffer_fence(device->buf[0]);
-    handle->crop_left   = 0;
-    handle->crop_right  = 0;
-    handle->crop_top    = 0;
-    handle->crop_bottom = 0;
-    return 0;
-}
-
 static int submit_import(AVFilterContext *ctx, AVFrame *const *in)
 {
     const enum AVPixelFormat format = ctx->outputs[0]->format;
-    const AVFrame *hardware         = in[0];
-    AVFrame *out                    = NULL;
-    int ret                         = check_hardware_frame(ctx, hardware);
+    AVFrame *out;
+    int ret = check_hardware_frame(ctx, in[0]);
 
-    if (ret >= 0)
-        ret = ff_gpu_new_frame(ctx, hardware,
-                               hardware->width - hardware->crop_left - hardware->crop_right,
-                               hardware->height - hardware->crop_top - hardware->crop_bottom, &out);
-    if (ret >= 0)
-        ret = copy_in(ctx, out, hardware);
+    if (ret < 0)
+        return ret;
+    out = av_frame_clone(in[0]);
+    if (!out)
+        return AVERROR(ENOMEM);
+    ret = ff_gpu_import(ff_gpu_twin(ctx), out, 1);
     if (ret >= 0 && out->format != format)
         ret = change_layout(ctx, out, format);
     if (ret < 0) {
@@ -215,29 +170,104 @@ static int submit_import(AVFilterContext *ctx, AVFrame *const *in)
 
 GPU_FILTER(import, "Copy hardware frames for twins.",
            .flags = GPU_BRIDGE | GPU_HARDWARE_INPUT | GPU_ANY_SIZE, .priv_size = sizeof(GPUBridge),
-           .query_formats = query_import, .config_output = config_import,
+           .query_formats = query_import, .config_output = ff_gpu_config_like_input,
            .configure = use_layout_kernel, .submit = submit_import);
 
+/** @return the frames context of the import before a bridge, or NULL */
 static const AVHWFramesContext *model_of(const AVFilterContext *ctx)
 {
     const GPUBridge *bridge = ff_gpu_priv(ctx);
 
-    return frames_of(bridge->import->inputs[0]);
+    return bridge->import ? ff_gpu_frames_on(bridge->import->inputs[0]) : NULL;
+}
+
+static AVBufferRef *device_of(const AVFilterContext *ctx)
+{
+    const GPUBridge *bridge = ff_gpu_priv(ctx);
+
+    return bridge->device ? bridge->device : model_of(ctx)->device_ref;
+}
+
+/** Add a format, and the planar one of the same samples. */
+static int add_layouts(AVFilterFormats **list, enum AVPixelFormat format)
+{
+    const enum AVPixelFormat layouts[] = { format, ff_gpu_planar(format) };
+    int ret                            = 0;
+
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(layouts) && ret >= 0; i++)
+        if (!ff_gpu_list_has(*list, layouts[i]))
+            ret = ff_add_format(list, layouts[i]);
+    return ret;
+}
+
+static int add_formats_of_device(const AVFilterContext *ctx, AVFilterFormats **list)
+{
+    AVHWFramesConstraints *limits    = av_hwdevice_get_hwframe_constraints(device_of(ctx), NULL);
+    const enum AVPixelFormat *format = limits ? limits->valid_sw_formats : NULL;
+    int ret                          = format ? 0 : AVERROR(ENOMEM);
+
+    for (; ret >= 0 && *format != AV_PIX_FMT_NONE; format++)
+        if (!(av_pix_fmt_desc_get(*format)->flags & AV_PIX_FMT_FLAG_HWACCEL))
+            ret = add_layouts(list, *format);
+    av_hwframe_constraints_free(&limits);
+    return ret;
 }
 
 static int query_export(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in,
                         AVFilterFormatsConfig **cfg_out)
 {
-    const AVHWFramesContext *model = model_of(ctx);
-    int layouts[]                  = { model->sw_format, ff_gpu_planar(model->sw_format), -1 };
+    const GPUBridge *bridge  = ff_gpu_priv(ctx);
+    AVFilterFormats *layouts = NULL;
     int ret;
 
-    if (layouts[1] == layouts[0])
-        layouts[1] = -1;
-    ret = ff_formats_ref(ff_make_format_list(layouts), &cfg_in[0]->formats);
+    if (bridge->inside != AV_PIX_FMT_NONE)
+        ret = add_layouts(&layouts, bridge->inside);
+    else if (bridge->negotiates_format)
+        ret = add_formats_of_device(ctx, &layouts);
+    else
+        ret = add_layouts(&layouts, model_of(ctx)->sw_format);
+    if (ret >= 0)
+        ret = ff_formats_ref(layouts, &cfg_in[0]->formats);
     if (ret < 0)
         return ret;
-    return offer_only(model->format, &cfg_out[0]->formats);
+    return offer_only(bridge->kind, &cfg_out[0]->formats);
+}
+
+/** Choose among the device's formats with the samples of the negotiated one. */
+static int choose_layout(const AVFilterContext *ctx)
+{
+    const GPUBridge *bridge        = ff_gpu_priv(ctx);
+    const AVHWFramesContext *model = model_of(ctx);
+    const int negotiated           = ctx->inputs[0]->format;
+    AVHWFramesConstraints *limits  = av_hwdevice_get_hwframe_constraints(device_of(ctx), NULL);
+    int has_negotiated = 0, paired = AV_PIX_FMT_NONE;
+
+    if (!limits)
+        return AVERROR(ENOMEM);
+    for (const enum AVPixelFormat *f = limits->valid_sw_formats; *f != AV_PIX_FMT_NONE; f++) {
+        if (*f == negotiated)
+            has_negotiated = 1;
+        else if (paired == AV_PIX_FMT_NONE && ff_gpu_planar(*f) == negotiated)
+            paired = *f;
+    }
+    av_hwframe_constraints_free(&limits);
+    if (paired == AV_PIX_FMT_NONE)
+        return negotiated;
+    if (bridge->prefers_pairs || !has_negotiated || (model && model->sw_format == paired))
+        return paired;
+    return negotiated;
+}
+
+/** @return the format inside an export's frames, or an error */
+static int choose_export_format(const AVFilterContext *ctx)
+{
+    const GPUBridge *bridge = ff_gpu_priv(ctx);
+
+    if (bridge->inside != AV_PIX_FMT_NONE)
+        return bridge->inside;
+    if (bridge->negotiates_format)
+        return choose_layout(ctx);
+    return model_of(ctx)->sw_format;
 }
 
 static int keep_until_graph_ends(AVFilterContext *ctx, const AVBufferRef *frames)
@@ -253,85 +283,72 @@ static int keep_until_graph_ends(AVFilterContext *ctx, const AVBufferRef *frames
     return ret;
 }
 
-static int config_export(AVFilterLink *outlink)
+static int create_frames(AVFilterContext *ctx, GPUShape shape)
 {
-    AVFilterContext *ctx           = outlink->src;
-    const AVFilterLink *inlink     = ctx->inputs[0];
-    const AVHWFramesContext *model = model_of(ctx);
-    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(model->sw_format);
-    AVBufferRef **ref              = &ff_filter_link(outlink)->hw_frames_ctx;
-    /* Vulkan allows no subsampled image of an odd size, and drivers cut its last chroma off. */
-    const int w = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
-    const int h = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
+    AVFilterLink *outlink = ctx->outputs[0];
+    AVBufferRef **ref     = &ff_filter_link(outlink)->hw_frames_ctx;
     AVHWFramesContext *frames;
     int ret;
 
-    if (model->format == AV_PIX_FMT_OPENCL && (w != inlink->w || h != inlink->h)) {
+    *ref = av_hwframe_ctx_alloc(device_of(ctx));
+    if (!*ref)
+        return AVERROR(ENOMEM);
+    frames            = ff_gpu_frames_on(outlink);
+    frames->format    = outlink->format;
+    frames->sw_format = shape.format;
+    frames->width     = shape.w;
+    frames->height    = shape.h;
+
+    ret = av_hwframe_ctx_init(*ref);
+    if (ret >= 0)
+        return keep_until_graph_ends(ctx, *ref);
+    av_log(ctx, AV_LOG_ERROR,
+           "Cannot make %s frames of %dx%d %s. scale_gpu=format=NAME chooses another format.\n",
+           av_get_pix_fmt_name(outlink->format), shape.w, shape.h,
+           av_get_pix_fmt_name(shape.format));
+    return ret;
+}
+
+static int config_export(AVFilterLink *outlink)
+{
+    AVFilterContext *ctx       = outlink->src;
+    const AVFilterLink *inlink = ctx->inputs[0];
+    const int inside           = choose_export_format(ctx);
+    const AVPixFmtDescriptor *desc;
+    int w, h;
+
+    if (inside < 0)
+        return inside;
+    /* Vulkan allows no subsampled image of an odd size, and drivers cut its last chroma off. */
+    desc = av_pix_fmt_desc_get(inside);
+    w    = FFALIGN(inlink->w, 1 << desc->log2_chroma_w);
+    h    = FFALIGN(inlink->h, 1 << desc->log2_chroma_h);
+    if (outlink->format == AV_PIX_FMT_OPENCL && (w != inlink->w || h != inlink->h)) {
         av_log(inlink->src, AV_LOG_ERROR,
                "FFmpeg's OpenCL frames of %s need an even size, not %dx%d.\n", desc->name,
                inlink->w, inlink->h);
         return AVERROR(EINVAL);
     }
-    *ref = av_hwframe_ctx_alloc(model->device_ref);
-    if (!*ref)
-        return AVERROR(ENOMEM);
-    frames            = frames_of(outlink);
-    frames->format    = model->format;
-    frames->sw_format = model->sw_format;
-    frames->width     = w;
-    frames->height    = h;
-    ret               = av_hwframe_ctx_init(*ref);
-    if (ret >= 0)
-        ret = keep_until_graph_ends(ctx, *ref);
-    if (ret < 0)
-        return ret;
-
     outlink->colorspace  = inlink->colorspace;
     outlink->color_range = inlink->color_range;
-    return ff_gpu_adopt_device(ff_gpu_twin(ctx), model->device_ref);
-}
-
-/** Start turning a handle into a hardware frame, which is ready at fence. */
-static int copy_out(AVFilterContext *ctx, AVFrame *frame, uint64_t *fence)
-{
-    AVFrame *hardware = av_frame_alloc();
-    AVFrame *device;
-    int ret;
-
-    if (!hardware)
-        return AVERROR(ENOMEM);
-    ret = av_hwframe_get_buffer(ff_filter_link(ctx->outputs[0])->hw_frames_ctx, hardware, 0);
-    if (ret >= 0)
-        ret = ff_gpu_on_device(frame, ff_gpu_device(ctx), &device);
-    if (ret >= 0)
-        ret = av_gpu_frame_export(hardware, device, fence);
-    if (ret >= 0) {
-        hardware->width  = frame->width;
-        hardware->height = frame->height;
-        ff_gpu_take_pixels(frame, &hardware);
-    }
-    av_frame_free(&hardware);
-    return ret;
+    return create_frames(ctx, (GPUShape){ inside, w, h });
 }
 
 static int submit_export(AVFilterContext *ctx, AVFrame *const *in)
 {
-    const enum AVPixelFormat inside = frames_of(ctx->outputs[0])->sw_format;
+    const enum AVPixelFormat inside = ff_gpu_frames_on(ctx->outputs[0])->sw_format;
     AVFrame *frame                  = av_frame_clone(in[0]);
-    uint64_t fence;
-    int ret = 0;
+    int ret                         = 0;
 
     if (!frame)
         return AVERROR(ENOMEM);
     if (frame->format != inside)
         ret = change_layout(ctx, frame, inside);
-    if (ret >= 0)
-        ret = copy_out(ctx, frame, &fence);
     if (ret < 0) {
         av_frame_free(&frame);
         return ret;
     }
-    return ff_gpu_defer(ctx, frame, NULL, fence);
+    return ff_gpu_export(ff_gpu_twin(ctx), frame);
 }
 
 static int finish_export(AVFilterContext *ctx, GPUTask *task)

@@ -1,6 +1,6 @@
 /* The filters between hardware frames and twins. They are inserted, never named.
  *
- * An *import* copies each Vulkan or OpenCL frame into a picture as soon as it gets it, and an
+ * An *import* copies each hardware frame into a picture as soon as it gets it, and an
  * *export* does the reverse. Between them the links have software formats, so twins negotiate as
  * ever. If those do not take a format of two planes, such as nv12, they get the planar format of
  * the same samples. If software frames of two planes are wanted after them, a third filter *pairs*
@@ -13,20 +13,19 @@
 
 #include "libavfilter/gpu/instance.h"
 
-static inline int ff_gpu_is_hardware(int format)
-{
-    return format == AV_PIX_FMT_VULKAN || format == AV_PIX_FMT_OPENCL;
-}
-
 /** The private context of all three. */
 typedef struct GPUBridge {
     /** An import gives planar frames even if the twins after it take the hardware's own format. */
     int prefers_planar;
-    /** The others go by the hardware frames that this import gets. */
+    /** NULL, or the import whose frames the others follow, as far as the next fields allow. */
     const AVFilterContext *import;
 
-    uint64_t fences[3]; ///< of an import's last copies; a decoder has few frames to spare
-    unsigned nb_copies;
+    /* Of an export. */
+    enum AVPixelFormat kind;
+    AVBufferRef *device;       ///< NULL for that of the import
+    enum AVPixelFormat inside; ///< that the user has named, or AV_PIX_FMT_NONE
+    int negotiates_format;     ///< whether it takes any format that the device has
+    int prefers_pairs;         ///< as hardware encoders do
 } GPUBridge;
 
 /** Their stubs, for ff_gpu_complete_filter(). */

@@ -15,6 +15,22 @@ static inline int ff_gpu_list_has(const AVFilterFormats *list, int format)
     return 0;
 }
 
+static inline int ff_gpu_lists_overlap(const AVFilterFormats *a, const AVFilterFormats *b)
+{
+    for (unsigned i = 0; a && i < a->nb_formats; i++)
+        if (ff_gpu_list_has(b, a->formats[i]))
+            return 1;
+    return 0;
+}
+
+static inline int ff_gpu_list_has_hardware(const AVFilterFormats *list)
+{
+    for (unsigned i = 0; list && i < list->nb_formats; i++)
+        if (av_pix_fmt_desc_get(list->formats[i])->flags & AV_PIX_FMT_FLAG_HWACCEL)
+            return 1;
+    return 0;
+}
+
 static inline int ff_gpu_list_is_all_hardware(const AVFilterFormats *list)
 {
     for (unsigned i = 0; list && i < list->nb_formats; i++)

@@ -8,6 +8,7 @@
 #include "libavfilter/gpu/twin.h"
 #include "libavfilter/gpu/walk.h"
 #include "libavfilter/gpu_source_frames.h"
+#include "libavutil/hwcontext.h"
 #include "bridges.h"
 #include "lists.h"
 #include "placement.h"
@@ -18,6 +19,24 @@ typedef struct Demand {
     int format; ///< of hardware frames
 } Demand;
 
+/** The kinds of hardware frames that FFmpeg can allocate, and so the twins can give. */
+static const struct {
+    enum AVPixelFormat kind;
+    enum AVHWDeviceType type;
+} output_kinds[] = {
+    { AV_PIX_FMT_VULKAN, AV_HWDEVICE_TYPE_VULKAN }, { AV_PIX_FMT_OPENCL, AV_HWDEVICE_TYPE_OPENCL },
+    { AV_PIX_FMT_CUDA, AV_HWDEVICE_TYPE_CUDA },     { AV_PIX_FMT_VAAPI, AV_HWDEVICE_TYPE_VAAPI },
+    { AV_PIX_FMT_QSV, AV_HWDEVICE_TYPE_QSV },       { AV_PIX_FMT_VDPAU, AV_HWDEVICE_TYPE_VDPAU },
+};
+
+static int is_output_kind(enum AVPixelFormat kind)
+{
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(output_kinds); i++)
+        if (output_kinds[i].kind == kind)
+            return 1;
+    return 0;
+}
+
 static int may_give_hardware(const AVFilterContext *ctx)
 {
     if (ff_gpu_twin(ctx))
@@ -27,11 +46,26 @@ static int may_give_hardware(const AVFilterContext *ctx)
     return fffilter(ctx->filter)->flags_internal & FF_FILTER_FLAG_HWFRAME_AWARE;
 }
 
-static int may_have_hardware(const AVFilterGraph *graph)
+/** @return whether any link may have hardware frames, or an error */
+static int may_have_hardware(const AVFilterGraph *graph, const GPUConfigSteps *steps)
 {
-    for (unsigned i = 0; i < graph->nb_filters; i++)
-        if (may_give_hardware(graph->filters[i]))
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        AVFilterContext *ctx = graph->filters[i];
+        int ret;
+
+        if (may_give_hardware(ctx))
             return 1;
+        /* A hardware encoder shows in the formats of a sink, or of a format before that. */
+        if (ctx->nb_inputs != 1 || ctx->inputs[0]->type != AVMEDIA_TYPE_VIDEO)
+            continue;
+        if (ctx->nb_outputs && !ff_gpu_passes_frames(ctx))
+            continue;
+        ret = steps->query(ctx);
+        if (ret < 0)
+            return ret;
+        if (ff_gpu_list_is_all_hardware(ctx->inputs[0]->outcfg.formats))
+            return 1;
+    }
     return 0;
 }
 
@@ -52,18 +86,34 @@ static int hardware_on(const AVFilterLink *link)
         const GPUTwin *twin         = ff_gpu_twin(link->src);
 
         if (twin && twin->definition->flags & GPU_HARDWARE_OUTPUT)
-            link = ((const GPUBridge *)ff_gpu_priv(link->src))->import->inputs[0];
-        else if (ff_gpu_list_is_all_hardware(list) && ff_gpu_is_hardware(list->formats[0]))
+            return ((const GPUBridge *)ff_gpu_priv(link->src))->kind;
+        if (ff_gpu_list_is_all_hardware(list))
             return list->formats[0];
-        else if (keeps_format(link->src))
-            link = link->src->inputs[0];
-        else
+        if (!keeps_format(link->src) || !ff_gpu_list_has_hardware(list))
             break;
+        link = link->src->inputs[0];
     }
     return AV_PIX_FMT_NONE;
 }
 
-/** @return the import from which a twin's first input comes, through a run; or NULL */
+/** @return the format that the last scaler of a run names, up to a filter; or AV_PIX_FMT_NONE */
+static enum AVPixelFormat format_named_by(AVFilterContext *ctx)
+{
+    enum AVPixelFormat format = AV_PIX_FMT_NONE;
+
+    for (unsigned steps = ctx->graph->nb_filters; steps && !ff_gpu_is_import(ctx); steps--) {
+        const GPUTwin *twin = ff_gpu_twin(ctx);
+
+        if (twin && twin->definition->flags & GPU_SCALER)
+            av_opt_get_pixel_fmt(ctx->priv, "format", 0, &format);
+        if (format != AV_PIX_FMT_NONE || (!twin && !ff_gpu_passes_frames(ctx)))
+            break;
+        ctx = ctx->inputs[0]->src;
+    }
+    return format;
+}
+
+/** @return the import from which a filter's first input comes, through a run; or NULL */
 static AVFilterContext *import_before(const AVFilterContext *ctx)
 {
     for (unsigned steps = ctx->graph->nb_filters; steps; steps--) {
@@ -71,7 +121,8 @@ static AVFilterContext *import_before(const AVFilterContext *ctx)
 
         if (ff_gpu_is_import(before))
             return before;
-        if (!ff_gpu_twin(before) && !ff_gpu_passes_frames(before))
+        if (!ff_gpu_twin(before) && !ff_gpu_passes_frames(before) &&
+            !ff_gpu_crops_by_fields(before))
             break;
         ctx = before;
     }
@@ -129,16 +180,15 @@ static int wants_export(const GPUTwin *twin, int format)
     AVFilterContext *next = twin->ctx->outputs[0]->dst;
     Demand demand         = { twin, format };
 
-    if (!ff_gpu_walk(next, GPU_DOWNSTREAM, stop_at_end_of_run, NULL))
+    if (!is_output_kind(format) || !ff_gpu_walk(next, GPU_DOWNSTREAM, stop_at_end_of_run, NULL))
         return 0;
     if (ff_gpu_walk(next, GPU_DOWNSTREAM, stop_at_need, &demand))
         return 1;
     return !ff_gpu_walk(twin->ctx, GPU_DOWNSTREAM, stop_at_refusal, &demand);
 }
 
-/** @param served the twin for whose sake the bridge is there */
-static int insert_bridge(AVFilterLink *link, const FFFilter *stub, const GPUTwin *served,
-                         GPUBridge **bridge)
+/** @return 1, or an error */
+static int insert_bridge(AVFilterLink *link, const FFFilter *stub, GPUBridge bridge)
 {
     const AVFilter *filter = ff_gpu_public_filter(ff_gpu_complete_filter(stub, NULL));
     AVFilterGraph *graph   = link->src->graph;
@@ -150,29 +200,61 @@ static int insert_bridge(AVFilterLink *link, const FFFilter *stub, const GPUTwin
     ret = avfilter_graph_create_filter(&ctx, filter, name, NULL, NULL, graph);
     if (ret < 0)
         return ret;
-    ff_gpu_twin(ctx)->may_hold = served->may_hold;
-    *bridge                    = ff_gpu_priv(ctx);
-    return avfilter_insert_filter(link, ctx, 0, 0);
+    ff_gpu_twin(ctx)->may_hold     = fffiltergraph(graph)->gpu_may_hold;
+    *(GPUBridge *)ff_gpu_priv(ctx) = bridge;
+
+    ret = avfilter_insert_filter(link, ctx, 0, 0);
+    return ret < 0 ? ret : 1;
 }
 
-/** @return whether a bridge was inserted, or an error */
-static int place_import(GPUTwin *twin)
+static int is_bridge(const AVFilterContext *ctx)
 {
-    const AVFilterContext *ctx = twin->ctx;
+    const GPUTwin *twin = ff_gpu_twin(ctx);
 
-    for (unsigned i = 0; i < ctx->nb_inputs; i++) {
-        GPUBridge *bridge;
-        int ret;
+    return twin && twin->definition->flags & GPU_BRIDGE;
+}
 
-        if (hardware_on(ctx->inputs[i]) == AV_PIX_FMT_NONE)
-            continue;
-        ret = insert_bridge(ctx->inputs[i], &ff_vf_import_gpu, twin, &bridge);
-        if (ret < 0)
-            return ret;
-        bridge->prefers_planar = 1;
-        return 1;
-    }
-    return 0;
+/** Tell whether a link leads to a twin, or to another filter that cannot take a kind of frames. */
+static int needs_import(const AVFilterLink *link, int kind)
+{
+    const AVFilterFormats *taken = link->outcfg.formats;
+
+    if (ff_gpu_twin(link->dst))
+        return !is_bridge(link->dst);
+    return taken && !ff_gpu_list_has(taken, kind);
+}
+
+static enum GPUStep stop_before_import(AVFilterContext *ctx, void *opaque)
+{
+    const int *kind = opaque;
+
+    if (!keeps_format(ctx) || ff_gpu_list_is_all_hardware(ctx->inputs[0]->outcfg.formats))
+        return GPU_TURN_BACK;
+    for (unsigned i = 0; i < ctx->nb_outputs; i++)
+        if (ctx->outputs[i]->type == AVMEDIA_TYPE_VIDEO && needs_import(ctx->outputs[i], *kind))
+            return GPU_STOP;
+    return GPU_GO_ON;
+}
+
+/** The filters behind such a crop would be configured for the uncropped size. */
+static int place_import_before_crop(AVFilterLink *link)
+{
+    int kind = hardware_on(link);
+
+    if (kind == AV_PIX_FMT_NONE || !ff_gpu_crops_by_fields(link->dst))
+        return 0;
+    if (!ff_gpu_walk(link->dst, GPU_DOWNSTREAM, stop_before_import, &kind))
+        return 0;
+    return insert_bridge(link, &ff_vf_import_gpu, (GPUBridge){ .prefers_planar = 1 });
+}
+
+static int place_import(AVFilterLink *link)
+{
+    const int kind = hardware_on(link);
+
+    if (kind == AV_PIX_FMT_NONE || !needs_import(link, kind))
+        return 0;
+    return insert_bridge(link, &ff_vf_import_gpu, (GPUBridge){ .prefers_planar = 1 });
 }
 
 static enum GPUStep stop_at_paired_chroma(AVFilterContext *ctx, void *opaque)
@@ -202,59 +284,148 @@ static int wants_pairs(const GPUTwin *twin)
                        outlink->incfg.formats) != NULL;
 }
 
-/** @return whether a bridge was inserted, or an error */
-static int place_export(GPUTwin *twin)
+/** At the end of a run that began with hardware frames, give what is wanted of their like. */
+static int place_like_import(AVFilterLink *link)
 {
-    const AVFilterContext *import = import_before(twin->ctx);
-    const FFFilter *stub;
-    GPUBridge *bridge;
-    int ret;
+    const GPUTwin *twin = ff_gpu_twin(link->src);
+    GPUBridge bridge    = { 0 };
 
-    if (!import)
+    if (!twin || is_bridge(link->src))
         return 0;
-    if (wants_export(twin, hardware_on(import->inputs[0])))
-        stub = &ff_vf_export_gpu;
-    else if (wants_pairs(twin))
-        stub = &ff_vf_pair_gpu;
-    else
+    bridge.import = import_before(link->src);
+    if (!bridge.import)
         return 0;
-    ret = insert_bridge(twin->ctx->outputs[0], stub, twin, &bridge);
-    if (ret < 0)
-        return ret;
-    bridge->import = import;
-    if (stub == &ff_vf_export_gpu)
-        ((GPUBridge *)ff_gpu_priv(import))->prefers_planar = 0;
-    return 1;
+    bridge.kind   = hardware_on(bridge.import->inputs[0]);
+    bridge.inside = format_named_by(link->src);
+
+    if (wants_export(twin, bridge.kind)) {
+        ((GPUBridge *)ff_gpu_priv(bridge.import))->prefers_planar = 0;
+        return insert_bridge(link, &ff_vf_export_gpu, bridge);
+    }
+    if (bridge.inside == AV_PIX_FMT_NONE && wants_pairs(twin))
+        return insert_bridge(link, &ff_vf_pair_gpu, bridge);
+    return 0;
 }
 
-/** @return whether a bridge was inserted beside any twin, or an error */
-static int place_next(AVFilterGraph *graph, int (*place)(GPUTwin *twin))
+/** Tell whether a link cannot get any of a list of hardware formats from the filters before it. */
+static int lacks_source_of(const AVFilterLink *link, const AVFilterFormats *kinds)
 {
-    int ret = 0;
+    for (unsigned steps = link->src->graph->nb_filters; steps; steps--) {
+        const GPUTwin *twin = ff_gpu_twin(link->src);
 
-    for (unsigned i = 0; i < graph->nb_filters && !ret; i++) {
-        GPUTwin *twin = ff_gpu_twin(graph->filters[i]);
-
-        if (twin && !(twin->definition->flags & GPU_BRIDGE))
-            ret = place(twin);
+        if (twin)
+            return !(twin->definition->flags & GPU_HARDWARE_OUTPUT);
+        if (link->incfg.formats && !ff_gpu_lists_overlap(link->incfg.formats, kinds))
+            return 1;
+        if (!keeps_format(link->src))
+            break;
+        link = link->src->inputs[0];
     }
-    return ret;
+    return 0;
+}
+
+static AVBufferRef *find_device(const AVFilterGraph *graph, enum AVHWDeviceType type)
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        AVBufferRef *device = graph->filters[i]->hw_device_ctx;
+
+        if (device && ((const AVHWDeviceContext *)device->data)->type == type)
+            return device;
+    }
+    return NULL;
+}
+
+/** Choose an export's kind and device: the import's, or else those of any filter in the graph. */
+static int choose_kind(const AVFilterLink *link, GPUBridge *bridge)
+{
+    const AVFilterFormats *needed = link->outcfg.formats;
+    const char *missing           = NULL;
+
+    bridge->kind = bridge->import ? hardware_on(bridge->import->inputs[0]) : AV_PIX_FMT_NONE;
+    if (is_output_kind(bridge->kind) && ff_gpu_list_has(needed, bridge->kind))
+        return 0;
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(output_kinds); i++) {
+        if (!ff_gpu_list_has(needed, output_kinds[i].kind))
+            continue;
+        bridge->kind   = output_kinds[i].kind;
+        bridge->device = find_device(link->src->graph, output_kinds[i].type);
+        if (bridge->device)
+            return 0;
+        if (!missing)
+            missing = av_get_pix_fmt_name(bridge->kind);
+    }
+    if (missing)
+        av_log(link->dst, AV_LOG_ERROR,
+               "This takes only hardware frames, but the graph has no %s device. In ffmpeg, add "
+               "-init_hw_device %s=gpu -filter_hw_device gpu.\n",
+               missing, missing);
+    else
+        av_log(link->dst, AV_LOG_ERROR,
+               "This takes only %s frames, which FFmpeg cannot allocate. Map others with hwmap.\n",
+               av_get_pix_fmt_name(needed->formats[0]));
+    return AVERROR(EINVAL);
+}
+
+static enum GPUStep stop_at_sink(AVFilterContext *ctx, void *opaque)
+{
+    if (!ctx->nb_outputs)
+        return GPU_STOP;
+    return ff_gpu_passes_frames(ctx) ? GPU_GO_ON : GPU_TURN_BACK;
+}
+
+/** Export for a filter or sink that takes only hardware frames, and would get none. */
+static int place_needed_export(AVFilterLink *link)
+{
+    const AVFilterFormats *needed = link->outcfg.formats;
+    GPUBridge bridge              = { .negotiates_format = 1 };
+    int ret;
+
+    if (!ff_gpu_list_is_all_hardware(needed) || !lacks_source_of(link, needed))
+        return 0;
+    bridge.import        = import_before(link->dst);
+    bridge.inside        = format_named_by(link->src);
+    bridge.prefers_pairs = ff_gpu_walk(link->dst, GPU_DOWNSTREAM, stop_at_sink, NULL) != NULL;
+
+    ret = choose_kind(link, &bridge);
+    if (ret < 0)
+        return ret;
+    return insert_bridge(link, &ff_vf_export_gpu, bridge);
+}
+
+/** @return whether a bridge was inserted on any link, or an error */
+static int place_next(AVFilterGraph *graph, int (*place)(AVFilterLink *link))
+{
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *ctx = graph->filters[i];
+
+        for (unsigned n = 0; n < ctx->nb_inputs; n++) {
+            const int ret = ctx->inputs[n]->type == AVMEDIA_TYPE_VIDEO ? place(ctx->inputs[n]) : 0;
+
+            if (ret)
+                return ret;
+        }
+    }
+    return 0;
 }
 
 int ff_gpu_place_bridges(AVFilterGraph *graph, const GPUConfigSteps *steps)
 {
-    int ret = 0;
+    int ret = may_have_hardware(graph, steps);
 
-    if (!may_have_hardware(graph))
-        return 0;
+    if (ret <= 0)
+        return ret;
     for (unsigned i = 0; i < graph->nb_filters && ret >= 0; i++)
         ret = steps->query(graph->filters[i]);
 
     /* An import may call for an export further on, and that for another import. */
     while (ret >= 0) {
-        ret = place_next(graph, place_import);
+        ret = place_next(graph, place_import_before_crop);
         if (!ret)
-            ret = place_next(graph, place_export);
+            ret = place_next(graph, place_import);
+        if (!ret)
+            ret = place_next(graph, place_like_import);
+        if (!ret)
+            ret = place_next(graph, place_needed_export);
         if (!ret)
             break;
     }

@@ -1,4 +1,5 @@
-/* Inserting imports where hardware frames reach a twin, and exports where they are wanted again.
+/* Inserting imports where hardware frames reach a filter that needs pixels, and exports where
+ * hardware frames are wanted.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef AVFILTER_GPU_HARDWARE_PLACEMENT_H

@@ -9,7 +9,7 @@
     { name, help, offsetof(ScaleOptions, field), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, (count) - 1,  \
       GPU_FLAGS, .unit = (group) }
 
-const AVOption ff_gpu_scale_newer_options[] = {
+const AVOption ff_gpu_scale_more_options[] = {
 #if GPU_HOST < 8
     GPU_CHOICE("bt470bg",  AVCOL_SPC_BT470BG, "color"),
     GPU_CHOICE("bt2020nc", AVCOL_SPC_BT2020_NCL, "color"),
@@ -55,6 +55,8 @@ const AVOption ff_gpu_scale_newer_options[] = {
     { "reset_sar", "make the pixels square", offsetof(ScaleOptions, reset_sar), AV_OPT_TYPE_BOOL,
       { .i64 = 0 }, 0, 1, GPU_FLAGS },
 #endif
+    { "format", "the output's pixel format, also inside hardware frames", offsetof(ScaleOptions, format),
+      AV_OPT_TYPE_PIXEL_FMT, { .i64 = AV_PIX_FMT_NONE }, AV_PIX_FMT_NONE, INT_MAX, GPU_FLAGS },
     { NULL }
 };
 /* clang-format on */
@@ -66,6 +68,9 @@ void ff_gpu_scale_order_options(AVOption *table)
     ff_gpu_move_option(table, "in_transfer", "in_v_chr_pos");
     ff_gpu_move_option(table, "out_transfer", "in_v_chr_pos");
     ff_gpu_move_option(table, "reset_sar", "param0");
+    /* These two had their positions before there was a format. */
+    ff_gpu_move_option(table, "device", "format");
+    ff_gpu_move_option(table, "async_depth", "format");
 }
 
 static int check_labels(AVFilterContext *ctx, const ScaleLabels *labels, int is_output)

@@ -14,13 +14,14 @@ typedef struct ScaleLabels {
 /** Comes first in the filter's context. */
 typedef struct ScaleOptions {
     ScaleLabels in, out;
-    int by_fields;   ///< -1 if each frame's flag decides
-    int reset_sar;   ///< only holds the option's value, in FFmpeg 7.1
-    SwsContext *sws; ///< the original's, which only holds options
+    int by_fields;             ///< -1 if each frame's flag decides
+    int reset_sar;             ///< only holds the option's value, in FFmpeg 7.1
+    enum AVPixelFormat format; ///< of the output, or AV_PIX_FMT_NONE; unset in a substitute
+    SwsContext *sws;           ///< the original's, which only holds options
 } ScaleOptions;
 
-/** The options of FFmpeg 9.0's scale that this series lacks. */
-extern const AVOption ff_gpu_scale_newer_options[];
+/** The options of FFmpeg 9.0's scale that this series lacks, and format. */
+extern const AVOption ff_gpu_scale_more_options[];
 
 /** Put those where 9.0 has them, for graphs that give options without their names. */
 void ff_gpu_scale_order_options(AVOption *table);

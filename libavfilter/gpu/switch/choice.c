@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavfilter/gpu/activation.h"
+#include "libavfilter/gpu/hardware/transfers.h"
 #include "libavfilter/gpu/residency.h"
 #include "libavfilter/gpu/traits.h"
 #include "libavfilter/gpu/walk.h"
@@ -52,7 +53,7 @@ int ff_gpu_handle_refusal(GPUTwin *twin, int error)
 /** The verdict tells afterwards whether the filter has become a twin. */
 static int try_twin(AVFilterContext *ctx, enum GPUOrigin origin)
 {
-    int ret = ff_gpu_substitute(ctx, origin);
+    int ret = ff_gpu_substitute(ctx, ff_gpu_find_twin(ctx), origin);
 
     if (ret < 0 && is_fatal(origin, ret))
         return ret;
@@ -137,7 +138,16 @@ static int is_beside_twin(const AVFilterContext *ctx)
            ff_gpu_walk(ctx->outputs[0]->dst, GPU_DOWNSTREAM, stop_at_twin, NULL);
 }
 
-/** @return a conversion of FFmpeg's own that is still on the CPU although a twin is beside it */
+/** Such a crop would have worked on the hardware frames, if the import did not come first. */
+static int crops_imported_frames(const AVFilterContext *ctx)
+{
+    const GPUTwin *before = ff_gpu_crops_by_fields(ctx) ? ff_gpu_twin(ctx->inputs[0]->src) : NULL;
+
+    return before && before->definition->flags & GPU_HARDWARE_INPUT;
+}
+
+/** @return a conversion of FFmpeg's own, or such a crop, that is still on the CPU although a twin
+ * is beside it */
 static AVFilterContext *next_conversion(const AVFilterGraph *graph)
 {
     for (unsigned i = 0; i < graph->nb_filters; i++) {
@@ -146,6 +156,8 @@ static AVFilterContext *next_conversion(const AVFilterGraph *graph)
 
         if (verdict != GPU_UNDECIDED && verdict != GPU_TOO_CHEAP && verdict != GPU_HOST_WORK)
             continue;
+        if (crops_imported_frames(ctx))
+            return ctx;
         if (!ff_gpu_twin(ctx) && ff_gpu_is_inserted_conversion(ctx) && is_beside_twin(ctx))
             return ctx;
     }
@@ -162,16 +174,41 @@ static int choose_conversions(AVFilterGraph *graph, enum GPUOrigin origin)
     return ret;
 }
 
-int ff_gpu_choose_substitutes(AVFilterGraph *graph)
+/** @return the twin that makes an upload's frames, or takes a download's; or NULL */
+static const GPUTwin *twin_beside_transfer(const AVFilterContext *ctx, const GPUFilter *transfer)
+{
+    const AVFilterContext *found;
+
+    if (transfer->definition->flags & GPU_HARDWARE_OUTPUT)
+        found = ff_gpu_walk(ctx->inputs[0]->src, GPU_UPSTREAM, stop_at_twin, NULL);
+    else
+        found = ff_gpu_walk(ctx->outputs[0]->dst, GPU_DOWNSTREAM, stop_at_twin, NULL);
+    return found ? ff_gpu_twin(found) : NULL;
+}
+
+/** Whatever the mode, hwupload and hwdownload keep the frames of a twin beside them on the device.
+ */
+static int choose_transfer(AVFilterContext *ctx)
+{
+    const GPUFilter *transfer = ff_gpu_twin(ctx) ? NULL : ff_gpu_find_transfer_twin(ctx);
+    const GPUTwin *beside     = transfer ? twin_beside_transfer(ctx, transfer) : NULL;
+    int ret;
+
+    /* Frames for a device of the user's choice go through the host anyway. */
+    if (!beside || beside->settings->device || fffiltergraph(ctx->graph)->gpu_context)
+        return 0;
+    ret = ff_gpu_substitute(ctx, transfer,
+                            beside->origin == GPU_OPTIONAL ? GPU_OPTIONAL : GPU_SWITCHED);
+    if (ret < 0)
+        return ret;
+    return ff_gpu_twin_check(ff_gpu_twin(ctx), ff_gpu_graph(ctx->graph));
+}
+
+static int choose_by_mode(AVFilterGraph *graph)
 {
     const enum GPUMode mode = ff_gpu_mode(graph);
     int ret;
 
-    if (GPU_HOST < 9)
-        return 0;
-    for (unsigned i = 0; i < graph->nb_filters; i++)
-        if (!ff_gpu_twin(graph->filters[i]))
-            ff_gpu_set_verdict(graph->filters[i], ff_gpu_find_obstacle(graph->filters[i]));
     if (mode == GPU_MODE_ALL)
         return choose_all(graph);
 
@@ -181,6 +218,21 @@ int ff_gpu_choose_substitutes(AVFilterGraph *graph)
         return ret;
     choose_by_costs(graph);
     return choose_conversions(graph, GPU_OPTIONAL);
+}
+
+int ff_gpu_choose_substitutes(AVFilterGraph *graph)
+{
+    int ret;
+
+    if (GPU_HOST < 9)
+        return 0;
+    for (unsigned i = 0; i < graph->nb_filters; i++)
+        if (!ff_gpu_twin(graph->filters[i]))
+            ff_gpu_set_verdict(graph->filters[i], ff_gpu_find_obstacle(graph->filters[i]));
+    ret = choose_by_mode(graph);
+    for (unsigned i = 0; i < graph->nb_filters && ret >= 0; i++)
+        ret = choose_transfer(graph->filters[i]);
+    return ret;
 }
 
 void ff_gpu_withdraw_optional(AVFilterGraph *graph, enum GPUVerdict verdict, int error)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "libavfilter/gpu/hardware/links.h"
 #include "libavfilter/gpu/residency.h"
 #include "libavfilter/gpu/walk.h"
 #include "libavutil/cpu.h"
@@ -33,7 +34,7 @@ static int is_candidate(const AVFilterContext *ctx)
 
 static int is_on_device(const AVFilterContext *ctx)
 {
-    return ff_gpu_twin(ctx) || is_candidate(ctx);
+    return ff_gpu_twin(ctx) || is_candidate(ctx) || ff_gpu_decoder_device(ctx);
 }
 
 static double rate_of(AVFilterLink *link)

@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavfilter/gpu.h"
+#include "libavfilter/gpu/hardware/links.h"
 #include "libavfilter/gpu/residency.h"
 #include "libavfilter/gpu/walk.h"
 #include "libavutil/avstring.h"
@@ -14,7 +15,7 @@
 static const char *const reasons[] = {
     [GPU_UNDECIDED]       = "the switch is off; -gpu_filters all would move it",
     [GPU_NO_TWIN]         = "it has no twin",
-    [GPU_HARDWARE_FRAMES] = "it gets hardware frames, which only a twin that is named can take",
+    [GPU_HARDWARE_FRAMES] = "it takes hardware frames as they are",
     [GPU_REFUSED]         = "its twin refuses these options or this size",
     [GPU_HOST_WORK]       = "no device can do this conversion exactly",
     [GPU_TOO_CHEAP]       = "it costs less than the transfers would",
@@ -55,6 +56,8 @@ static const AVGPUContext *device_of(const AVFilterContext *ctx)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
 
+    if (ff_gpu_decoder_device(ctx))
+        twin = ff_gpu_decoder_consumer(ctx->outputs[0]);
     return twin && !host_reason(twin) ? twin->gpu : NULL;
 }
 

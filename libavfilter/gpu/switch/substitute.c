@@ -38,12 +38,11 @@ static int repeat_configuration(const GPUTwin *twin)
     return ret;
 }
 
-int ff_gpu_substitute(AVFilterContext *ctx, enum GPUOrigin origin)
+int ff_gpu_substitute(AVFilterContext *ctx, const GPUFilter *filter, enum GPUOrigin origin)
 {
-    const GPUFilter *filter = ff_gpu_find_twin(ctx);
-    AVFilterPad *inputs     = av_memdup(ctx->input_pads, ctx->nb_inputs * sizeof(*inputs));
-    GPUTwin *twin           = inputs ? ff_gpu_twin_alloc(ctx, filter, origin) : NULL;
-    int ret                 = 0;
+    AVFilterPad *inputs = av_memdup(ctx->input_pads, ctx->nb_inputs * sizeof(*inputs));
+    GPUTwin *twin       = inputs ? ff_gpu_twin_alloc(ctx, filter, origin) : NULL;
+    int ret             = 0;
 
     if (!twin) {
         av_free(inputs);

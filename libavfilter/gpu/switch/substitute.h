@@ -13,8 +13,8 @@
 /** @return the twin that a filter is, or that could take its place; or NULL */
 const GPUFilter *ff_gpu_find_twin(const AVFilterContext *ctx);
 
-/** The filter must have a twin. It is left as it was if this fails. */
-int ff_gpu_substitute(AVFilterContext *ctx, enum GPUOrigin origin);
+/** Make a filter the twin of its original. It is left as it was if this fails. */
+int ff_gpu_substitute(AVFilterContext *ctx, const GPUFilter *filter, enum GPUOrigin origin);
 
 /** Make a substitute its original again. That is possible until residency is planned. */
 void ff_gpu_withdraw(GPUTwin *twin);

@@ -1,0 +1,20 @@
+# Tests of hardware frames of any kind, in and out.
+# SPDX-License-Identifier: LGPL-2.1-or-later
+
+$(foreach T, named-format two-planes, $(eval GPU_SELF.hardware-kinds-$T = $(call GPU_FROM,interop,$T)))
+GPU_SELF.hardware-kinds-decoder = hardware_api decoder
+
+# These rest on substitutes.
+ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
+$(foreach T, transfers other-filters, $(eval GPU_SELF.hardware-kinds-$T = $(call GPU_FROM,interop,$T)))
+endif
+
+ifdef CONFIG_LIBDRM
+GPU_SELF.hardware-kinds-drm = run $(GPU_API)/hardware_drm
+endif
+
+# These need one of NVIDIA's GPUs, and the default build.
+ifdef NVIDIA
+$(foreach T, cuda-in cuda-out decoders rotation vulkan-decoding, \
+    $(eval GPU_SELF.nvidia-$T = $(call GPU_FROM,nvidia,$T)))
+endif
