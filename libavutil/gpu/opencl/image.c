@@ -52,7 +52,7 @@ static int fit_packed(GPUDevice *dev, enum GPUQueue queue, size_t size)
 
 /** Copy between a plane's image and rows without gaps, which is all that OpenCL can do. */
 static int copy_packed(GPUDevice *dev, const GPUBatch *batch, const GPUImageCopy *copy, int plane,
-                       cl_mem buffer, size_t offset)
+                       cl_mem buffer, size_t offset, OpenCLWaits waits)
 {
     const GPUImagePlane *p = &copy->planes[plane];
     const size_t corner[3] = { p->x, p->y };
@@ -62,13 +62,14 @@ static int copy_packed(GPUDevice *dev, const GPUBatch *batch, const GPUImageCopy
 
     if (copy->exports)
         return CL_CALL(dev, EnqueueCopyBufferToImage, queue, buffer, image, offset, corner, pixels,
-                       0, NULL, ff_gpu_cl_next_event(batch));
-    return CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, buffer, corner, pixels, offset, 0,
-                   NULL, ff_gpu_cl_next_event(batch));
+                       waits.count, waits.events, ff_gpu_cl_next_event(batch));
+    return CL_CALL(dev, EnqueueCopyImageToBuffer, queue, image, buffer, corner, pixels, offset,
+                   waits.count, waits.events, ff_gpu_cl_next_event(batch));
 }
 
 /** Rows with gaps go through the buffer OpenCL.packed. */
-static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command, int plane)
+static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *command, int plane,
+                      OpenCLWaits waits)
 {
     const GPUImageCopy *copy = &batch->images[command->image];
     const GPUImagePlane *p   = &copy->planes[plane];
@@ -83,20 +84,21 @@ static int copy_plane(GPUDevice *dev, const GPUBatch *batch, const GPUCommand *c
     int ret;
 
     if (row_size == p->stride)
-        return copy_packed(dev, batch, copy, plane, buffer, p->offset);
+        return copy_packed(dev, batch, copy, plane, buffer, p->offset, waits);
     ret = fit_packed(dev, batch->queue, row_size * p->height);
     if (ret < 0)
         return ret;
     packed = cl->packed[batch->queue];
 
     if (copy->exports) {
-        ret = CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, packed, start, zero, rows,
-                      p->stride, 0, row_size, 0, 0, NULL, ff_gpu_cl_next_event(batch));
+        ret =
+            CL_CALL(dev, EnqueueCopyBufferRect, queue, buffer, packed, start, zero, rows, p->stride,
+                    0, row_size, 0, waits.count, waits.events, ff_gpu_cl_next_event(batch));
         if (ret < 0)
             return ret;
-        return copy_packed(dev, batch, copy, plane, packed, 0);
+        return copy_packed(dev, batch, copy, plane, packed, 0, waits);
     }
-    ret = copy_packed(dev, batch, copy, plane, packed, 0);
+    ret = copy_packed(dev, batch, copy, plane, packed, 0, waits);
     if (ret < 0)
         return ret;
     return CL_CALL(dev, EnqueueCopyBufferRect, queue, packed, buffer, zero, start, rows, row_size,
@@ -110,11 +112,11 @@ int ff_gpu_cl_copy_image(GPUDevice *dev, const GPUBatch *batch, const GPUCommand
     cl_command_queue queue   = ((const OpenCL *)dev->priv)->queues[batch->queue];
     int ret                  = follow_owner(dev, copy, queue);
 
-    if (ret >= 0 && waits.count)
-        ret = CL_CALL(dev, EnqueueBarrierWithWaitList, queue, waits.count, waits.events, NULL);
     /* The first plane is the largest, so it comes last: a timer sees only the last copy. */
-    for (int i = copy->nb_planes - 1; i >= 0 && ret >= 0; i--)
-        ret = copy_plane(dev, batch, command, i);
+    for (int i = copy->nb_planes - 1; i >= 0 && ret >= 0; i--) {
+        ret   = copy_plane(dev, batch, command, i, waits);
+        waits = (OpenCLWaits){ 0 }; /* the other planes follow this one */
+    }
     return ret;
 }
 
