@@ -111,6 +111,9 @@ find_missing_packages() {
     recommend clang-tidy have clang-tidy
     recommend shellcheck have shellcheck
     recommend parallel have parallel
+    if have apt-get; then
+        recommend dpkg-dev have dpkg-shlibdeps
+    fi
 }
 
 as_root() {
