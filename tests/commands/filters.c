@@ -43,6 +43,7 @@ static const struct {
 static const Neighbour usages[] = {
     { "addroi",         "addroi=4:4:16:8", 1, 1 },
     { "alphaextract",   "format=yuva420p,alphaextract", 1, 1 },
+    { "ass",            "ass=../words.ass", 1, 1 },
     { "bench",          "bench=start,bench=stop", 1, 1 },
     { "bm3d",           "bm3d=sigma=9:range=2:block=8:bstep=8", 1, 1 },
     { "ciescope",       "trim=end_frame=4,ciescope=size=256", 1, 1 },
@@ -60,6 +61,7 @@ static const Neighbour usages[] = {
     { "delogo",         "delogo=4:4:8:8", 1, 1 },
     { "detelecine",     "setpts=PTS-STARTPTS,detelecine", 1, 1 },
     { "drawgraph",      "signalstats,drawgraph=lavfi.signalstats.YAVG:min=0:max=255:s=48x32:slide={frame|scroll|replace}", 1, 1 },
+    { "drawtext",       "drawtext=text=Ag:x=2*n:fontcolor=red", 1, 1 },
     { "elbg",           "elbg=l=4:seed=1", 1, 1 },
     { "extractplanes",  YUV "extractplanes=y+u", 1, 2 },
     { "fade",           "fade=in:2:12", 1, 1 },
@@ -109,6 +111,7 @@ static const Neighbour usages[] = {
     { "split",          "split", 1, 2 },
     { "spp",            "spp=qp=4", 1, 1 },
     { "streamselect",   "streamselect=map=1", 2, 1 },
+    { "subtitles",      "subtitles=../words.srt", 1, 1 },
     { "thistogram",     YUV "thistogram=w=32:components=1:slide={frame|replace|scroll}", 1, 1 },
     { "thumbnail",      "thumbnail=4", 1, 1 },
     { "tile",           "tile=2x2{|:overlap=1|:padding=8:nb_frames=3}", 1, 1 },
@@ -125,6 +128,7 @@ static const Neighbour usages[] = {
     { "xpsnr",          ONLY_8_BITS "split[main][other];[other]avgblur_gpu[blurred];[main][blurred]xpsnr", 1, 1 },
     { "xstack",         "xstack=layout=0_0|w0_{0|h0}", 2, 1 },
     { "zoompan",        "zoompan=z=1.3:d=2:s=48x32", 1, 1 },
+    { "zscale",         "format=yuv420p,zscale=40:24,format=yuv420p", 1, 1 },
 
     { "avsynctest",     "avsynctest=s=96x64:d=0.7[sound][picture];" SHOW_SOUND, 0, 1 },
     { "cellauto",       "cellauto=" SOURCE ":seed=1" ENDS ",format=gray", 0, 1 },

@@ -43,6 +43,7 @@ static const char *const recipes[] = {
     "-f lavfi -i color=s=48x32,format=gray,geq=255*between(X\\,9\\,16)*between(Y\\,9\\,14) "
         "-frames:v 1 mask.pgm",
     PLAIN "-vf crop=16:16,format=gray -frames:v 1 object.pgm",
+    "-i words.srt words.ass",
 };
 
 static const struct {
@@ -90,10 +91,20 @@ static void write_lines(const char *path, int sync_map)
     CHECK(fclose(file) == 0);
 }
 
+static void write_subtitles(void)
+{
+    FILE *file = fopen("words.srt", "w");
+
+    CHECK(file);
+    fputs("1\n00:00:00,100 --> 00:00:00,500\nAg\n", file);
+    CHECK(fclose(file) == 0);
+}
+
 void inputs_make(const char *ffmpeg)
 {
     char arguments[COMMAND_SIZE];
 
+    write_subtitles();
     for (size_t i = 0; i < FF_ARRAY_ELEMS(recipes); i++) {
         snprintf(arguments, sizeof(arguments), "-nostdin -v error -cpuflags 0 %s", recipes[i]);
         if (child_run(ffmpeg, arguments, 60) != 0) {
