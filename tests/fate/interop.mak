@@ -9,12 +9,14 @@ ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
 $(foreach T, transfers other-filters, $(eval GPU_SELF.hardware-kinds-$T = $(call GPU_FROM,interop,$T)))
 endif
 
+$(GPU_API)/hardware_fallback: private GPU_LOADER = -Wl,--wrap=av_gpu_copies_frames_of
+GPU_SELF.hardware-host-both-ways = $(call GPU_FROM,interop,both-ways)
 ifdef CONFIG_LIBDRM
-GPU_SELF.hardware-kinds-drm = run $(GPU_API)/hardware_drm
+GPU_SELF.hardware-host-drm = run $(GPU_API)/hardware_fallback drm
 endif
 
 # These need one of NVIDIA's GPUs, and the default build.
 ifdef NVIDIA
-$(foreach T, cuda-in cuda-out decoders rotation host vulkan-decoding, \
+$(foreach T, cuda-in cuda-out decoders rotation vulkan-decoding, \
     $(eval GPU_SELF.nvidia-$T = $(call GPU_FROM,nvidia,$T)))
 endif

@@ -56,3 +56,8 @@ interop_other_filters() {
     must_refuse hflip_gpu,format=vaapi 'no vaapi device.* -init_hw_device vaapi'
     must_refuse hflip_gpu,format=drm_prime 'only drm_prime frames.* hwmap'
 }
+
+interop_both_ways() {
+    need_hardware
+    must_run tests/gpu/api/hardware_fallback both-ways
+}

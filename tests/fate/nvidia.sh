@@ -94,14 +94,3 @@ nvidia_vulkan_decoding() {
     like_cpu '-hwaccel vulkan -hwaccel_output_format vulkan' "bwdif_gpu,$SHRINK" \
         "bwdif,$(without_twins "$SHRINK")" 'uploads=0 downloads=100'
 }
-
-# No back end has images of packed 4:2:2. FFmpeg itself crashes on such frames with lavapipe.
-nvidia_host() {
-    # shellcheck disable=SC2034  # for hardware.sh
-    hardware='-init_hw_device vulkan'
-    must_filter 202x72 "scale=$BITEXACT,format=uyvy422,vflip" >"$scratch/want"
-    must_filter_on_hardware 202x72 "scale=$BITEXACT,format=uyvy422,hwupload,vflip_gpu,hwdownload,format=uyvy422" \
-        >"$scratch/got"
-    must_equal "$scratch/got" "$scratch/want" "uyvy422 differs after its way through the host"
-    expect "$log" 'import.* go through the host' 'export.* go through the host' 'uploads=10 downloads=10 '
-}

@@ -72,6 +72,10 @@ static int suits_links(const AVFilterContext *ctx, int uploads)
     /* A twin holds frames, for which a pool of a fixed size has no room. */
     if (uploads && frames->initial_pool_size)
         return 0;
+    /* A device cannot copy images of packed 4:2:2, or with pixels of 3, 6 or 12 bytes. */
+    if (av_pix_fmt_count_planes(software->format) == 1 &&
+        (desc->log2_chroma_w || av_popcount(desc->comp[0].step) != 1))
+        return 0;
     /* Images of an odd size lack their last chroma samples. */
     return frames->width % (1 << desc->log2_chroma_w) == 0 &&
            frames->height % (1 << desc->log2_chroma_h) == 0;

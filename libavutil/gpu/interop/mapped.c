@@ -127,7 +127,8 @@ static int copy_frame(GPUDevice *dev, GPUQueues *queues, const GPUFrameCopy *cop
     if (ret >= 0)
         ret = ff_gpu_native_interop.copy(dev, queues, &of_mapped, fence);
     av_frame_free(&mapped);
-    return ret;
+    /* Only the mapped frame can be at fault, since the arguments have been checked. */
+    return ret == AVERROR(EINVAL) ? AVERROR(ENOSYS) : ret;
 }
 
 const GPUInterop ff_gpu_mapped_interop = { find_device, copy_frame };

@@ -26,21 +26,18 @@ static int suits_images(const GPUFrameCopy *copy)
 
 static int check(GPUDevice *dev, const GPUFrameCopy *copy, const GPUImageCopy *image)
 {
-    const char *format = av_get_pix_fmt_name(copy->device->format);
-    const char *fault  = NULL;
+    const char *fault = NULL;
 
-    if (!suits_images(copy)) {
-        av_log(dev->log, AV_LOG_WARNING,
-               "Hardware frames of %s cannot be copied on the device, like all of packed 4:2:2 or "
-               "with pixels of 3, 6 or 12 bytes.\n",
-               format);
-        return AVERROR(ENOSYS);
-    }
-    if (dev->backend->check_image)
+    /* The host is no way out: FFmpeg's own download of such Vulkan frames hangs or crashes. */
+    if (!suits_images(copy))
+        fault =
+            "packed 4:2:2 and pixels of 3, 6 or 12 bytes are not supported; use a planar format";
+    else if (dev->backend->check_image)
         fault = dev->backend->check_image(dev, image);
     if (!fault)
         return 0;
-    av_log(dev->log, AV_LOG_ERROR, "Cannot copy a hardware frame of %s: %s.\n", format, fault);
+    av_log(dev->log, AV_LOG_ERROR, "Cannot copy a hardware frame of %s: %s.\n",
+           av_get_pix_fmt_name(copy->device->format), fault);
     return AVERROR(EINVAL);
 }
 

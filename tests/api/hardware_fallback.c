@@ -1,4 +1,4 @@
-/* Frames that no device can copy go through the host. These are DRM frames in a plain file.
+/* Frames that no device can copy go through the host, with one message for each direction.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <stdio.h>
@@ -7,12 +7,20 @@
 #include "libavutil/hwcontext.h"
 #include "libavutil/hwcontext_drm.h"
 #include "libavutil/mem.h"
-#include "harness.h"
+#include "hardware_frames.h"
 
 #define WIDTH  128
 #define HEIGHT 80
 
+static Graph twin, original;
 static int nb_messages;
+
+/* The linker puts this in. It makes every device one that cannot copy any frames. */
+int __wrap_av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device);
+int __wrap_av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device)
+{
+    return 0;
+}
 
 static void count_messages(void *context, int level, const char *format, va_list arguments)
 {
@@ -70,14 +78,13 @@ static AVFrame *store(FILE *file, AVBufferRef *pool, const AVFrame *picture)
     return frame;
 }
 
-int main(void)
+/** These DRM frames lie in a plain file. */
+static void test_drm(void)
 {
-    static Graph twin, original;
     AVBufferRef *pool = make_frames_context();
     FILE *file        = tmpfile();
 
     CHECK(file);
-    av_log_set_callback(count_messages);
     for (int i = 0; i < 4; i++) {
         AVFrame *picture = make_frame(AV_PIX_FMT_NV12, WIDTH, HEIGHT, NOISE, i), *frame;
 
@@ -104,5 +111,39 @@ int main(void)
     graph_close(&original);
     av_buffer_unref(&pool);
     CHECK(fclose(file) == 0);
-    return 0;
+}
+
+static void test_both_ways(void)
+{
+    AVBufferRef *pool = make_pool(AV_PIX_FMT_YUV420P, WIDTH, HEIGHT);
+
+    for (int i = 0; i < 4; i++) {
+        AVFrame *picture = make_frame(AV_PIX_FMT_YUV420P, WIDTH, HEIGHT, NOISE, i), *surface;
+
+        picture->pts = i;
+        surface      = upload(pool, picture);
+        if (!i) {
+            CHECK(graph_open(&twin, "hflip_gpu,hwdownload,format=yuv420p", surface) >= 0);
+            CHECK(graph_open(&original, "hflip", picture) >= 0);
+        }
+        CHECK(graph_push(&twin, surface) >= 0 && graph_push(&original, picture) >= 0);
+        av_frame_free(&surface);
+        av_frame_free(&picture);
+    }
+    CHECK(twin.sinks[0].nb_frames == 4);
+    for (int i = 0; i < 4; i++)
+        CHECK_SAME(compare_pixels(twin.sinks[0].frames[i], original.sinks[0].frames[i], 0));
+    CHECK(nb_messages == 2);
+
+    graph_close(&twin);
+    graph_close(&original);
+    av_buffer_unref(&pool);
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = { { "drm", test_drm }, { "both-ways", test_both_ways } };
+
+    av_log_set_callback(count_messages);
+    return run_named_test(tests, FF_ARRAY_ELEMS(tests), argc, argv);
 }
