@@ -37,6 +37,8 @@ interop_two_planes() {
     scale="scale_gpu=90:50:$BITEXACT"
     on_cpu="$(without_twins "$scale"),format=nv12"
     as_on_cpu 208x72 p010 "hwupload,$scale:format=nv12,hwdownload,format=nv12" "$on_cpu" "$NO_TRANSFERS"
+    # Older series have no substitute for hwupload.
+    [ "$host_major" -ge 9 ] || return 0
     as_on_cpu 208x72 p010 "$scale:format=nv12,hwupload,hwdownload,format=nv12" "$on_cpu" \
         'uploads=10 downloads=0'
 }
