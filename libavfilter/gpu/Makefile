@@ -31,8 +31,8 @@ HEADERS += gpu.h
 OBJS    += $(addprefix gpu/, activation.o devices.o filter.o formats.o frame_pool.o graph.o holding.o \
                              link.o memory.o options.o passes.o picture.o planes.o planning.o \
                              residency.o results.o scratch.o tasks.o traits.o twin.o walk.o)
-OBJS    += $(addprefix gpu/hardware/, bridges.o copies.o placement.o sources.o stages.o transfers.o)
-OBJS    += framesync.o
+OBJS    += $(addprefix gpu/hardware/, bridges.o copies.o exports.o paths.o placement.o sources.o \
+                                      stages.o transfers.o) framesync.o
 OBJS    += $(addprefix gpu/switch/, choice.o costs.o explain.o mode.o substitute.o)
 OBJS    += gpu/embedded/list.o $(GPU_KERNELS:%=gpu/embedded/%.o)
 

@@ -31,15 +31,27 @@ static int adopt_device(GPUTwin *twin, const AVBufferRef *device)
     return ret == AVERROR(ENOSYS) ? 0 : ret;
 }
 
+/** The same where the device would only save transfers, so that another does as well. */
+static int try_device(GPUTwin *twin, const AVBufferRef *device)
+{
+    const int ret = adopt_device(twin, device);
+
+    return ret == AVERROR(ENOMEM) || twin->gpu ? ret : 0;
+}
+
 int ff_gpu_follow_own_frames(GPUTwin *twin)
 {
-    const AVFilterContext *ctx = twin->ctx;
+    const AVHWFramesContext *frames = NULL;
 
     if (twin->definition->flags & GPU_HARDWARE_INPUT)
-        return adopt_device(twin, ff_gpu_frames_on(ctx->inputs[0])->device_ref);
+        frames = ff_gpu_frames_on(twin->ctx->inputs[0]);
     if (twin->definition->flags & GPU_HARDWARE_OUTPUT)
-        return adopt_device(twin, ff_gpu_frames_on(ctx->outputs[0])->device_ref);
-    return 0;
+        frames = ff_gpu_frames_on(twin->ctx->outputs[0]);
+    if (!frames)
+        return 0;
+    if (twin->definition->flags & GPU_BRIDGE)
+        return adopt_device(twin, frames->device_ref);
+    return try_device(twin, frames->device_ref);
 }
 
 /** A device of another API is most likely a codec's, and says nothing about the filters. */
@@ -146,7 +158,7 @@ static int follow_codec(GPUTwin *twin)
 
     if (!device || twin->gpu || twin->settings->device || variable_names_one_device())
         return 0;
-    return adopt_device(twin, device);
+    return try_device(twin, device);
 }
 
 static int open_spelled(GPUTwin *twin, const char *spelling, void *log_ctx)

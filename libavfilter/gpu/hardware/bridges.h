@@ -31,6 +31,13 @@ typedef struct GPUBridge {
 /** Their stubs, for ff_gpu_complete_filter(). */
 extern const FFFilter ff_vf_import_gpu, ff_vf_export_gpu, ff_vf_pair_gpu;
 
+static inline int ff_gpu_is_bridge(const AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+
+    return twin && twin->definition->flags & GPU_BRIDGE;
+}
+
 static inline int ff_gpu_is_import(const AVFilterContext *ctx)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);

@@ -16,6 +16,18 @@ static int can_copy_directly(const GPUTwin *twin, const AVFrame *hardware)
            av_gpu_copies_frames_of(twin->gpu, frames_of(hardware)->device_ref);
 }
 
+/**
+ * Note the result of a copy on the device, and return it. Only a bridge fails if its frames are
+ * refused: any other twin stands in for a copy through the host that would have worked.
+ */
+static int note_result(GPUTwin *twin, int result)
+{
+    if (result == AVERROR(EINVAL) && !(twin->definition->flags & GPU_BRIDGE))
+        result = AVERROR(ENOSYS);
+    twin->copies.need_host = result == AVERROR(ENOSYS);
+    return result;
+}
+
 static void use_host(GPUTwin *twin, const AVFrame *hardware)
 {
     if (!twin->copies.have_used_host)
@@ -53,8 +65,7 @@ static int import_to_picture(GPUTwin *twin, AVFrame *handle, const AVFrame *hard
     ret = av_gpu_frame_import(device, hardware);
     if (ret >= 0)
         *fence = av_gpu_buffer_fence(device->buf[0]);
-    copies->need_host = ret == AVERROR(ENOSYS);
-    return ret;
+    return note_result(twin, ret);
 }
 
 int ff_gpu_import_directly(GPUTwin *twin, AVFrame *frame, int crops)
@@ -130,10 +141,7 @@ static int export_directly(GPUTwin *twin, AVFrame *hardware, const AVFrame *hand
     ret = ff_gpu_on_device(handle, twin->gpu, &device);
     if (ret < 0)
         return ret;
-    ret = av_gpu_frame_export(hardware, device, fence);
-
-    twin->copies.need_host = ret == AVERROR(ENOSYS);
-    return ret;
+    return note_result(twin, av_gpu_frame_export(hardware, device, fence));
 }
 
 static int export_through_host(GPUTwin *twin, AVFrame *hardware, AVFrame *handle)
