@@ -16,11 +16,13 @@ static Graph twin, original;
 static int nb_messages;
 
 /* The linker puts this in. It makes every device one that cannot copy any frames. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 int __wrap_av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device);
 int __wrap_av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device)
 {
     return 0;
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static void count_messages(void *context, int level, const char *format, va_list arguments)
 {
