@@ -39,6 +39,10 @@ GPU_TESTS = $(foreach N,$(patsubst $1.%,%,$(filter $1.%,$(.VARIABLES))),$(foreac
 # $(call GPU_FROM,script,name): the command that runs the function SCRIPT_NAME of fate/SCRIPT.sh.
 GPU_FROM = eval ". tests/gpu/fate/$1.sh && $1_$(subst -,_,$2)"
 
+# $(call GPU_RANDOM_CASES,original,count): the test twin-ORIGINAL, if the build has that twin.
+GPU_RANDOM_CASES = $(if $(CONFIG_$(shell echo $1 | tr a-z A-Z)_GPU_FILTER),\
+                       $(eval GPU_SELF.twin-$1 = run $(GPU_API)/differential 1 $2 $1_gpu))
+
 # Each of these lists tests. GPU_SELF.NAME is the command of one that judges for itself.
 include $(sort $(wildcard $(SRC_PATH)/tests/gpu/fate/*.mak))
 $(call GPU_TESTS,GPU_SELF)

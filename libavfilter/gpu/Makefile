@@ -1,8 +1,9 @@
 # Included at the end of FFmpeg's libavfilter/Makefile.
 include ffbuild/avgpu.mak
-include $(SRC_PATH)/libavfilter/gpu/scale/Makefile
+include $(wildcard $(SRC_PATH)/libavfilter/gpu/*/Makefile)
 
-# The list of twins. ffbuild/graft registers every filter that is named here.
+# The twins for every series of FFmpeg. ffbuild/graft registers each filter that is named here, and
+# in FFmpeg 9.0 also those in the makefiles of the families' folders.
 OBJS-$(CONFIG_AVGBLUR_GPU_FILTER)     += vf_avgblur_gpu.o
 OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 OBJS-$(CONFIG_CONVOLUTION_GPU_FILTER) += vf_convolution_gpu.o
@@ -25,7 +26,9 @@ OBJS-$(CONFIG_VFLIP_GPU_FILTER)       += vf_flip_gpu.o gpu/place.o
 OBJS-$(CONFIG_W3FDIF_GPU_FILTER)      += vf_w3fdif_gpu.o gpu/fields.o
 OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
 
-GPU_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
+# A kernel that a family names in GPU_KERNELS-$(CONFIG_...) is built only with one of its filters.
+GPU_ALL_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
+GPU_KERNELS     := $(filter-out $(filter-out $(GPU_KERNELS-yes),$(GPU_KERNELS-)),$(GPU_ALL_KERNELS))
 
 HEADERS += gpu.h
 OBJS    += $(addprefix gpu/, activation.o devices.o filter.o formats.o frame_pool.o graph.o holding.o \
@@ -44,7 +47,8 @@ libavfilter/gpu/embedded/%.c: $(SRC_PATH)/kernels/%.kernel $(GPU_EMBED) ffbuild/
         $(GPU_HEADERS) | libavfilter/gpu/embedded/
 	$(M)$(GPU_EMBED) kernel $< $@ $(AVGPU_VULKAN) $(AVGPU_OPENCL)
 
-libavfilter/gpu/embedded/list.c: $(SRC_PATH)/kernels/. $(GPU_EMBED) $(GPU_HEADERS) | libavfilter/gpu/embedded/
+libavfilter/gpu/embedded/list.c: $(SRC_PATH)/kernels/. $(GPU_EMBED) $(GPU_HEADERS) \
+        config_components.h | libavfilter/gpu/embedded/
 	$(Q)$(GPU_EMBED) list $@ $(GPU_KERNELS)
 
 .SECONDARY: $(GPU_KERNELS:%=libavfilter/gpu/embedded/%.c)

@@ -88,6 +88,16 @@ void case_add_timeline(Case *c)
         case_add(c, ":enable='%s'", case_word(c, "eq(n,2) not(eq(n,1)) lt(n,2) gt(n,1) mod(n,2)"));
 }
 
+void case_maybe_command(Case *c, const char *words)
+{
+    const char *word = case_word(c, words), *value = strchr(word, '=') + 1;
+
+    if (!case_one_in(c, 3))
+        return;
+    av_strlcpy(c->command, word, value - word);
+    av_strlcpy(c->argument, value, sizeof(c->argument));
+}
+
 void case_add_deinterlacer(Case *c, const char *twin)
 {
     const int is_w3fdif = !strcmp(twin, "w3fdif_gpu");
@@ -189,7 +199,7 @@ static void case_chain(Case *c)
     case_add_convolution(c);
 }
 
-void case_make(Case *c, unsigned seed)
+void case_make(Case *c, const char *twin, unsigned seed)
 {
     static const AVRational timings[][2] = {
         { { 1, 25 }, { 25, 1 } },       { { 1, 30 }, { 30, 1 } },
@@ -212,7 +222,9 @@ void case_make(Case *c, unsigned seed)
     c->target     = "all";
 
     kind = case_below(c, 36);
-    if (seed >= CASE_FIRST_CONVERSION) {
+    if (twin) {
+        case_of_twin(c, twin);
+    } else if (seed >= CASE_FIRST_CONVERSION) {
         case_scale_any(c);
     } else if (kind < 6) {
         case_deinterlacer(c, case_word(c, "yadif_gpu bwdif_gpu w3fdif_gpu"));

@@ -48,6 +48,8 @@ void case_add(Case *c, const char *format, ...) av_printf_format(2, 3);
 
 /** Sometimes give the last filter the option enable. */
 void case_add_timeline(Case *c);
+/** Sometimes add a command: one of some words of the form name=value. */
+void case_maybe_command(Case *c, const char *words);
 
 /* Each of these appends a filter that works on frames of the case's format and size. */
 void case_add_deinterlacer(Case *c, const char *twin);
@@ -63,8 +65,11 @@ void case_scale_size(Case *c);
 void case_scale_colour(Case *c);
 void case_scale_any(Case *c);
 
-/** Make the case that a seed stands for. */
-void case_make(Case *c, unsigned seed);
+/** Make a whole case for one twin of the families, which is named with its suffix. */
+void case_of_twin(Case *c, const char *twin);
+
+/** Make the case that a seed stands for. @param twin as for case_of_twin(), or NULL for the rest */
+void case_make(Case *c, const char *twin, unsigned seed);
 /** Make its input frames. At least one is made, as a model. */
 void case_inputs(Case *c, AVFrame *frames[CASE_MAX_INPUTS]);
 

@@ -5,17 +5,6 @@
 #include "libavutil/avstring.h"
 #include "cases.h"
 
-/** Sometimes add a command: one of some words of the form name=value. */
-static void maybe_command(Case *c, const char *words)
-{
-    const char *word = case_word(c, words), *value = strchr(word, '=') + 1;
-
-    if (!case_one_in(c, 3))
-        return;
-    av_strlcpy(c->command, word, value - word);
-    av_strlcpy(c->argument, value, sizeof(c->argument));
-}
-
 static void add_unsharp(Case *c)
 {
     case_add(c, "unsharp_gpu=");
@@ -39,7 +28,7 @@ static void add_avgblur(Case *c)
     case_add(c, "avgblur_gpu=%d:", case_between(c, 1, most));
     case_add(c, "%s:", case_word(c, "15 15 1 6 9"));
     case_add(c, "%d", case_between(c, 0, most));
-    maybe_command(c, "sizeX=3 sizeY=2 sizeY=0 planes=2");
+    case_maybe_command(c, "sizeX=3 sizeY=2 sizeY=0 planes=2");
 }
 
 void case_neighbourhood(Case *c)
@@ -59,13 +48,13 @@ void case_neighbourhood(Case *c)
         case_add(c, "%s:", case_word(c, "1 1 2 3 6"));
         case_add(c, "%s:", case_word(c, "15 15 1 6 9"));
         case_add(c, "%s", case_word(c, "-1 -1 0 0.01 2.5"));
-        maybe_command(c, "sigma=2 sigmaV=-1 sigmaV=3 steps=2 planes=2");
+        case_maybe_command(c, "sigma=2 sigmaV=-1 sigmaV=3 steps=2 planes=2");
     } else {
         case_add(c, "%s=", twin);
         case_add(c, "%s:", case_word(c, "15 15 1 6 9"));
         case_add(c, "%s:", case_word(c, "1 1 0.1 0.37 2 65535"));
         case_add(c, "%s", case_word(c, "0 0 0.5 -20 100.25"));
-        maybe_command(c, "scale=0.2 delta=9 planes=2");
+        case_maybe_command(c, "scale=0.2 delta=9 planes=2");
     }
     case_add_timeline(c);
 }
@@ -87,7 +76,7 @@ static void add_crop(Case *c)
     if (case_one_in(c, 2) && (!desc->log2_chroma_w || desc->comp[1].step == 1))
         case_add(c, ":exact=1");
     if (c->width > 8 && c->height > 8)
-        maybe_command(c, "w=8 h=4 x=n y=2 out_w=iw");
+        case_maybe_command(c, "w=8 h=4 x=n y=2 out_w=iw");
 }
 
 static void add_pad(Case *c)
@@ -222,5 +211,5 @@ void case_overlay(Case *c)
                               "ts_sync_mode=nearest"));
     case_add_timeline(c);
     c->target = "overlay_gpu";
-    maybe_command(c, "x=4 y=n x=bogus(");
+    case_maybe_command(c, "x=4 y=n x=bogus(");
 }

@@ -1,12 +1,16 @@
 /* Runs random cases through twins and through their originals, and compares all that comes out.
  * Prints each case's seed, a checksum of the case, and one of its result. Before FFmpeg 9.0 the
  * originals are no reference and do not run; the caller compares those lines with 9.0's.
- * usage: differential FIRST-SEED COUNT
+ * A twin of the families has cases of its own, every other of which reaches it through the switch.
+ * usage: differential FIRST-SEED COUNT [TWIN]
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "cases.h"
+
+/** The argument TWIN, or NULL. */
+static const char *subject;
 
 /** @param refused NULL to leave the command out; otherwise it receives whether that was refused */
 static int run(Graph *g, const Case *c, const char *description, AVFrame *const *inputs,
@@ -82,7 +86,8 @@ static void report(const char *program, unsigned seed, const Case *c, AVFrame *c
                        av_image_get_linesize(c->format, inputs[i]->width, p), file);
     fclose(file);
 
-    fprintf(stderr, "Case %u: %s\n  again:  %s %u 1\n", seed, found, program, seed);
+    fprintf(stderr, "Case %u: %s\n  again:  %s %u 1 %s\n", seed, found, program, seed,
+            subject ? subject : "");
     fprintf(
         stderr,
         "  pixels: ffmpeg -f rawvideo -pix_fmt %s -s %dx%d -color_range %s -colorspace %s -i %s "
@@ -113,7 +118,7 @@ static const char *judge(const Case *c, AVFrame *const *inputs, Graph *twin,
     }
     /* On the host, vector code splits a steep reduction in two at a slightly lower ratio. */
     use_plain_c(c->may_use_host);
-    *twin_result = run(twin, c, c->twin, scattered, twin_refused);
+    *twin_result = run(twin, c, twin->switched ? c->original : c->twin, scattered, twin_refused);
     use_plain_c(0);
 
     if ((*twin_result < 0) != (result < 0))
@@ -143,7 +148,7 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
     const char *found = NULL;
     Case c;
 
-    case_make(&c, seed);
+    case_make(&c, subject, seed);
     case_inputs(&c, inputs);
     for (int i = 0; i < CASE_MAX_INPUTS && inputs[i]; i++) {
         if (case_one_in(&c, 2))
@@ -153,7 +158,8 @@ static void try_case(const char *program, unsigned seed, const AVGPUContext *gpu
         CHECK(scattered[i]);
     }
 
-    twin.holding = case_one_in(&c, 2);
+    twin.holding  = case_one_in(&c, 2);
+    twin.switched = subject && seed % 2;
     if (GPU_HOST >= 9)
         found = judge(&c, inputs, &twin, scattered, &result, &refused);
     else
@@ -183,12 +189,13 @@ int main(int argc, char **argv)
     Tally tally = { 0 };
     AVGPUContext *gpu;
 
-    if (argc == 3) {
-        first = strtoul(argv[1], NULL, 10);
-        count = strtoul(argv[2], NULL, 10);
+    if (argc == 3 || argc == 4) {
+        first   = strtoul(argv[1], NULL, 10);
+        count   = strtoul(argv[2], NULL, 10);
+        subject = argv[3];
     }
     if (!count) {
-        fprintf(stderr, "usage: %s FIRST-SEED COUNT\n", argv[0]);
+        fprintf(stderr, "usage: %s FIRST-SEED COUNT [TWIN]\n", argv[0]);
         return 2;
     }
     gpu = open_device();

@@ -7,6 +7,7 @@
 #include "libavfilter/formats.h"
 #include "libavutil/cpu.h"
 #include "libavutil/mem.h"
+#include "libavutil/opt.h"
 #include "harness.h"
 
 static void add_source(Graph *g, const AVFrame *model)
@@ -43,6 +44,8 @@ int graph_open(Graph *g, const char *description, const AVFrame *model)
     CHECK(g->graph);
     g->graph->nb_threads = 1;
     avfilter_graph_set_auto_convert(g->graph, AVFILTER_AUTO_CONVERT_NONE);
+    if (g->switched)
+        CHECK(av_opt_set(g->graph, "gpu_filters", "all", 0) >= 0);
     ret = avfilter_graph_parse2(g->graph, description, &inputs, &outputs);
     if (ret < 0)
         return ret;

@@ -1,0 +1,22 @@
+/* Finds the maker of random cases for a twin of the families.
+ * SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "libavutil/avstring.h"
+#include "cases.h"
+
+static const struct {
+    const char *twins;
+    void (*make)(Case *c, const char *twin);
+} families[] = {
+    { NULL, NULL },
+};
+
+void case_of_twin(Case *c, const char *twin)
+{
+    size_t i = 0;
+
+    while (i < FF_ARRAY_ELEMS(families) && !av_match_name(twin, families[i].twins))
+        i++;
+    CHECK(i < FF_ARRAY_ELEMS(families) && avfilter_get_by_name(twin));
+    families[i].make(c, twin);
+}
