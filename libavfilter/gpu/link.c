@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "libavutil/avassert.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "libavfilter/video.h"
@@ -27,8 +28,9 @@ typedef struct GPULink {
     AVFilterLink *link;
     GPUGraph *graph;
     int is_delivering; ///< whether ff_filter_frame() is being called from here
-    /** That of the next filter, while the link gives blank frames. */
+    /** That of the next filter, while the link gives blank frames or captures one. */
     AVFrame *(*get_buffer)(AVFilterLink *link, int w, int h);
+    AVFrame **captured;
 
     int wraps, is_reused;
     GPUFramePool pool;
@@ -97,6 +99,11 @@ static AVFrame *get_blank_frame(AVFilterLink *link, int w, int h)
     return labelled(ff_gpu_blank_frame((GPUShape){ link->format, w, h }), link);
 }
 
+static AVFrame *get_ordinary_frame(AVFilterLink *link, int w, int h)
+{
+    return labelled(ff_gpu_ordinary_frame((GPUShape){ link->format, w, h }), link);
+}
+
 int ff_gpu_link_wraps(AVFilterLink *link, AVGPUContext *gpu, int is_reused)
 {
     GPULink *l = get_or_create(link);
@@ -129,6 +136,26 @@ void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give)
     } else {
         link->dstpad->get_buffer.video = l->get_buffer;
     }
+}
+
+int ff_gpu_link_begin_capture(AVFilterLink *link, AVFrame **captured)
+{
+    GPULink *l = get_or_create(link);
+
+    if (!l)
+        return AVERROR(ENOMEM);
+    l->captured                    = captured;
+    l->get_buffer                  = link->dstpad->get_buffer.video;
+    link->dstpad->get_buffer.video = get_ordinary_frame;
+    return 0;
+}
+
+void ff_gpu_link_end_capture(AVFilterLink *link)
+{
+    GPULink *l = state_of(link);
+
+    l->captured                    = NULL;
+    link->dstpad->get_buffer.video = l->get_buffer;
 }
 
 int ff_gpu_link_leaves_twin(AVFilterLink *link)
@@ -351,9 +378,15 @@ static int pass_on(GPULink *l, AVFrame *frame)
 
 int ff_gpu_link_filter_frame(AVFilterLink *link, AVFrame *frame)
 {
-    GPULink *l    = state_of(link);
-    const int ret = pass_on(l, frame);
+    GPULink *l = state_of(link);
+    int ret;
 
+    if (l->captured) {
+        av_assert0(!*l->captured);
+        *l->captured = frame;
+        return 0;
+    }
+    ret = pass_on(l, frame);
     /* Without twins, sending a frame hardly ever fails, so some filters do not look. */
     ff_gpu_graph_fail(l->graph, ret);
     return ret;

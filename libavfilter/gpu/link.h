@@ -34,6 +34,14 @@ int ff_gpu_link_leaves_twin(AVFilterLink *link);
  */
 void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give);
 
+/**
+ * Begin or end a time in which a twin's output link gives ordinary frames, and delivers nothing.
+ *
+ * @param captured receives the one frame that is sent meanwhile
+ */
+int ff_gpu_link_begin_capture(AVFilterLink *link, AVFrame **captured);
+void ff_gpu_link_end_capture(AVFilterLink *link);
+
 /* The hooks in FFmpeg's avfilter.c. */
 
 /** Tell whether ff_gpu_link_filter_frame() takes the place of ff_filter_frame(). */

@@ -85,6 +85,11 @@ int ff_gpu_original_request_frame(AVFilterContext *ctx)
     return original_of(ctx)->outputs[0].request_frame(ctx->outputs[0]);
 }
 
+int ff_gpu_original_command(AVFilterContext *ctx, const char *name, const char *value)
+{
+    return ff_gpu_twin(ctx)->filter->original->process_command(ctx, name, value, NULL, 0, 0);
+}
+
 /* FFmpeg fills in what a link leaves unset. */
 int ff_gpu_config_like_input(AVFilterLink *outlink)
 {
