@@ -49,15 +49,15 @@ explain_refused() {
 
 explain_placement() {
     prepare
-    set -- -i "$clip" -vf hflip,negate,fps=50,vflip -s 32x24 "$work/out.nut"
+    set -- -i "$clip" -vf hflip,dilation,fps=50,vflip -s 32x24 "$work/out.nut"
     explains ffmpeg -gpu_filters all "$@"
     prints <<TEXT
 Graph for stream 0 of out.nut
 With gpu_filters=all:
   upload    64x48 yuv420p, for Parsed_hflip_0
   device    Parsed_hflip_0: hflip_gpu on DEVICE
-  download  64x48 yuv420p, for Parsed_negate_1
-  CPU       Parsed_negate_1: it has no twin
+  download  64x48 yuv420p, for Parsed_dilation_1
+  CPU       Parsed_dilation_1: it has no twin
   CPU       Parsed_fps_2: it touches no pixels
   upload    64x48 yuv420p, for Parsed_vflip_3
   device    Parsed_vflip_3: vflip_gpu on DEVICE
@@ -103,9 +103,9 @@ crosses() {
 explain_transfers() {
     prepare
     crosses 1 2 'split[a][b];[a]hflip;[b]vflip'
-    crosses 1 1 'hflip,split[a][b];[a]negate;[b]null'
-    crosses 1 2 'hflip,split[a][b];[a]negate;[b]vflip'
-    crosses 2 1 'split[a][b];[a]hflip[a];[b]negate[b];[a][b]concat,vflip,framestep=2'
+    crosses 1 1 'hflip,split[a][b];[a]dilation;[b]null'
+    crosses 1 2 'hflip,split[a][b];[a]dilation;[b]vflip'
+    crosses 2 1 'split[a][b];[a]hflip[a];[b]dilation[b];[a][b]concat,vflip,framestep=2'
 }
 
 # Nothing that a command would write is created or changed.
@@ -135,7 +135,7 @@ explain_outputs() {
 
 explain_shapes() {
     prepare
-    explains -i "$clip" -filter_complex '[0:v]split[a][b]' -filter_complex '[b]negate[c]' \
+    explains -i "$clip" -filter_complex '[0:v]split[a][b]' -filter_complex '[b]dilation[c]' \
         -map '[a]' -map 0:a -map '[c]' "$work/a.nut" -vf hflip -c:v rawvideo "$work/b.nut" -c copy "$work/c.nut"
     prints <<TEXT
 Graph for stream 0 of a.nut, another graph
@@ -147,7 +147,7 @@ With gpu_filters=off:
 Graph for stream 2 of a.nut
 With gpu_filters=off:
   CPU       trim_in_(null): it touches no pixels
-  CPU       Parsed_negate_0: it has no twin
+  CPU       Parsed_dilation_0: it has no twin
   CPU       format: it touches no pixels
 
 Graph for stream 0 of b.nut
@@ -166,12 +166,12 @@ TEXT
     expect "$out" 'Parsed_reverse_0' '^The filters within input 0 are not listed'
     explains -filter_complex testsrc2=s=64x48,reverse "$work/a.nut"
     expect "$out" 'Parsed_reverse_1'
-    explains -stream_loop -1 -i "$clip" -stream_loop -1 -i "$clip" -filter_complex hstack -c:a copy "$work/a.nut"
-    expect "$out" 'Parsed_hstack_0: it has no twin'
+    explains -stream_loop -1 -i "$clip" -stream_loop -1 -i "$clip" -filter_complex blend -c:a copy "$work/a.nut"
+    expect "$out" 'Parsed_blend_0: it has no twin'
 
     # This one has no frame at all.
-    explains -ss 9 -i "$clip" -vf negate "$work/a.nut"
-    expect "$out" 'Parsed_negate_0'
+    explains -ss 9 -i "$clip" -vf dilation "$work/a.nut"
+    expect "$out" 'Parsed_dilation_0'
     [ -z "$(ls -A "$work")" ] || fail "files were created: $(ls -A "$work")"
 }
 

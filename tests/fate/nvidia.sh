@@ -74,7 +74,7 @@ nvidia_decoders() {
     for api in cuda vulkan; do
         like_no_switch "-hwaccel $api" fps=20,bwdif,scale=426:-2 'uploads=0 downloads=80'
         like_no_switch "-hwaccel $api -stream_loop 1" bwdif 'uploads=0 downloads=200'
-        like_no_switch "-hwaccel $api" negate,hflip 'uploads=50 downloads=100'
+        like_no_switch "-hwaccel $api" dilation,hflip 'uploads=50 downloads=100'
     done
 }
 

@@ -139,7 +139,7 @@ switch_no_driver() {
 
     try_mode all $LARGE -vf unsharp && fail 'all ran without a device'
     grep -q "No usable GPU device matches" "$log" || fail "all does not name the cause: $(cat "$log")"
-    same_bytes all "$LARGE" -vf negate
+    same_bytes all "$LARGE" -vf dilation
 }
 
 # shellcheck disable=SC2086  # a list of arguments
@@ -169,9 +169,9 @@ switch_auto() {
     stays_on_cpu 'it costs less than the transfers'
 
     # A cheap filter pays between two costly ones, and not beyond a filter without a twin.
-    same_bytes auto "$LARGE" -vf unsharp,vflip,gblur,negate,vflip
+    same_bytes auto "$LARGE" -vf unsharp,vflip,gblur,dilation,vflip
     totals '3 downloads=3 '
-    expect "$log" '^ +device +Parsed_vflip_1' '^ +CPU +Parsed_negate_3: it has no twin' \
+    expect "$log" '^ +device +Parsed_vflip_1' '^ +CPU +Parsed_dilation_3: it has no twin' \
         '^ +CPU +Parsed_vflip_4: it costs less'
 
     same_bytes auto "$LARGE" -vf scale=sws_dither=ed,format=rgb8
