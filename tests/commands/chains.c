@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/macros.h"
 #include "libavutil/pixdesc.h"
 #include "libswscale/swscale.h"
@@ -49,6 +50,13 @@ static const struct {
     { "roberts_gpu", "{15|1}", HAS_TIMELINE },
     { "scharr_gpu", "1:{1|2}:3", HAS_TIMELINE },
     { "kirsch_gpu", "1:0.1", HAS_TIMELINE },
+    { "lut_gpu", "{negval|val/2}{|:val+9}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
+    { "negate_gpu", "negate_alpha={0|1}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
+    { "curves_gpu", "{vintage|darker}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
+    { "eq_gpu", "{1.2|1+n/30}:0.1:1.4:{1|2}:eval=frame", HAS_TIMELINE | NEEDS_EVEN_SIZE },
+    { "hue_gpu", "{30|100*t}:{1|2}:b={0|1}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
+    { "fade_gpu", "{in|out}:{0:9|3:20|st=0.1:d=0.3}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
+    { "lut3d_gpu", "interp={nearest|tetrahedral}", HAS_TIMELINE | OVERWRITES_INPUT | NEEDS_EVEN_SIZE },
     { "scale_gpu", "{24|40|56|iw}:{24|32|40|ih}:" FLAGS, NEEDS_EVEN_SIZE },
     { "scale_gpu", "{32|64}:{24|48}:" FLAGS "{||:out_range=pc|:interl=-1|:out_color_matrix=bt709}",
       CONVERTS | NEEDS_EVEN_SIZE },
@@ -76,6 +84,8 @@ static const char *const commanded[][2] = {
     { "gblur_gpu@target=2", "{sigma 4|steps 2}" },
     { "sobel_gpu@target", "{scale 0.2|delta 30}" },
     { "convolution_gpu@target=" SHARPEN, "0bias 20" },
+    { "hue_gpu@target", "{h 40|b 2}" },
+    { "lutyuv_gpu@target=negval", "{y val/2|u 100}" },
     { "crop_gpu@target=24:24:0:0", "{x 8|y 2}" },
 };
 
@@ -217,9 +227,22 @@ static void add_sendcmd(Command *c, const char *const target[2])
     command_add(c, "sendcmd=c='{0|0.1|0.3|0.7} %.*s %s'", name_length, target[0], target[1]);
 }
 
+/** An older FFmpeg lacks some of these twins. */
+static const char *const *draw_commanded(Command *c)
+{
+    const char *const *target;
+    char name[32];
+
+    do {
+        target = commanded[command_below(c, FF_ARRAY_ELEMS(commanded))];
+        av_strlcpy(name, target[0], strcspn(target[0], "@") + 1);
+    } while (!filters_have(name));
+    return target;
+}
+
 void chain_add_commanded(Command *c)
 {
-    const char *const *target = commanded[command_below(c, FF_ARRAY_ELEMS(commanded))];
+    const char *const *target = draw_commanded(c);
     const int sender_is_first = !command_one_in(c, 3);
 
     c->mixes_strides = 1;
