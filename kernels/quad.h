@@ -59,3 +59,12 @@ FUNCTION int widened_quad(Plane plane, int log2_bytes, int quad, int y)
 {
     return ((plane.offset + y * plane.stride) >> log2_bytes) + quad;
 }
+
+/* Truncate to a sample. On x86, what does not fit an int converts to the lowest, and ends as 0. */
+FUNCTION int4 to_sample(float4 value, int peak)
+{
+    const float4 zero = to_float4(splat(0));
+    const bool4 fits  = less(value, zero + 2147483648.0f);
+
+    return min(to_int4(choose(fits, max(value, zero), zero)), peak);
+}

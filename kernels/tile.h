@@ -89,12 +89,3 @@ FUNCTION int4 column_sum(Input src, Plane plane, int quad, int y, bool mirrored,
                            load(weights, first + radius + dy), sum);
     return sum;
 }
-
-/* Truncate to a sample. On x86, what does not fit an int converts to the lowest, and ends as 0. */
-FUNCTION int4 to_sample(float4 value, int peak)
-{
-    const float4 zero = to_float4(splat(0));
-    const bool4 fits  = less(value, zero + 2147483648.0f);
-
-    return min(to_int4(choose(fits, max(value, zero), zero)), peak);
-}

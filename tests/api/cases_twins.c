@@ -8,7 +8,9 @@ static const struct {
     const char *twins;
     void (*make)(Case *c, const char *twin);
 } families[] = {
-    { NULL, NULL },
+    { "colorchannelmixer_gpu,colorspace_gpu,curves_gpu,eq_gpu,fade_gpu,haldclut_gpu,hue_gpu,"
+      "lut_gpu,lut3d_gpu,lutrgb_gpu,lutyuv_gpu,negate_gpu",
+      case_colour },
 };
 
 void case_of_twin(Case *c, const char *twin)

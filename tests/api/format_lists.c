@@ -9,11 +9,16 @@
 
 #define MAX_PADS 3
 
-/** Options that change an original's lists. Each twin is also tried without any. */
+/** Options that change an original's lists. A twin that needs none is also tried without any. */
 static const struct {
     const char *twin;
     const char *options;
+    int is_needed;
 } variants[] = {
+    { "colorspace_gpu", "all=bt709", 1 },
+    { "colorspace_gpu", "all=bt2020:range=pc:format=yuv444p10" },
+    { "fade_gpu", "alpha=1" },
+    { "fade_gpu", "color=red" },
     { "overlay_gpu", "format=yuv420p10" },
     { "overlay_gpu", "format=yuv422" },
     { "overlay_gpu", "format=yuv422p10" },
@@ -140,10 +145,16 @@ static void compare(const char *twin, const char *options)
 
 static void compare_variants(const char *twin)
 {
-    compare(twin, "");
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(variants); i++)
-        if (!strcmp(variants[i].twin, twin))
-            compare(twin, variants[i].options);
+    int needs_options = 0;
+
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(variants); i++) {
+        if (strcmp(variants[i].twin, twin) != 0)
+            continue;
+        compare(twin, variants[i].options);
+        needs_options |= variants[i].is_needed;
+    }
+    if (!needs_options)
+        compare(twin, "");
 }
 
 int main(void)

@@ -36,7 +36,7 @@ typedef struct Graph {
     /* Read by graph_open(). */
     AVRational time_base, frame_rate; ///< 1/25 and 25 if the first is zero
     int holding;
-    int switched; ///< whether the graph gets gpu_filters=all
+    int switched;                      ///< whether the graph gets gpu_filters=all
     const AVBufferRef *decoder_device; ///< NULL, or that on which the source's frames lie
 
     AVFilterGraph *graph;

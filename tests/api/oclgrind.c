@@ -78,6 +78,14 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
     { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
       "32x2" },
+
+    { "negate_gpu", "yuva420p rgb24 rgb48le", "64x2 21x17 1x1" },
+    { "hue_gpu=30:2:1", "yuv410p yuv420p10", "128x2 5x3" },
+    { "colorchannelmixer_gpu=1:1:pc=nrm:pa=1", "rgb24 bgra gbrap16", "64x2 21x5" },
+    { "lut3d_gpu", "rgb48le gbrp gbrapf32", "32x2 21x5" },
+    { "split[a][b];[b]crop=8:8[b];[a][b]haldclut_gpu=interp=trilinear", "rgb24 gbrp10", "21x8" },
+    { "colorspace_gpu=bt709:iall=bt2020:format=yuv420p", "yuv420p10 yuv444p", "64x2 130x10 2x2" },
+    { "colorspace_gpu=bt709:iall=bt470bg:fast=1", "yuv422p yuv444p12", "32x2 6x2" },
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
