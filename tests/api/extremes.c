@@ -62,6 +62,19 @@ static const struct Setting {
     { "scale_gpu",   "", "=50:14:flags=gauss" EXACT, "yuv420p,yuv444p16", "param0" },
     { "scale_gpu",   "", "=20:45:flags=gauss" EXACT, "yuv420p,nv12,yuyv422,p010", "param0" },
     { "scale_gpu",   "", "=50:14:flags=experimental" EXACT, "yuv420p,yuv444p16", "param0" },
+
+    /* Options that are alike are tried once, and those that name a file are not. */
+    { "colorchannelmixer_gpu", "", "=0.5:1:pc=lum:pa=1", "rgba", "rr,ab,pc,pa" },
+    { "colorspace_gpu", "", "=bt709:iall=bt470bg:fast=1", "yuv420p", "range,irange,trc,dither,wpadapt" },
+    { "curves_gpu",   "", "=vintage", "gbrp", "preset,r,interp" },
+    { "eq_gpu",       "", "=1.2", "yuv420p", "contrast,brightness,saturation,gamma,gamma_weight" },
+    { "fade_gpu",     "", "=in:0:4", "yuv420p10", "type,start_frame,nb_frames,start_time,duration" },
+    { "haldclut_gpu", "split[a][b];[b]crop=8:8[c];[a][c]", "", "rgb24" },
+    { "hue_gpu",      "", "=s=2", "yuv420p", "h,s,b" },
+    { "lut_gpu",      "", "=negval", "gray", "c0" },
+    { "lut3d_gpu",    "", "", "gbrp", "interp" },
+    { "lutrgb_gpu",   "", "=0:0:0", "rgba", "c3" },
+    { "lutyuv_gpu",   "", "=0:0:0", "yuva420p", "c3" },
 };
 
 /** The manual lists these as differences, so the twin only has to survive them. */
@@ -74,6 +87,8 @@ static const struct {
     { "lanczos",         "param0 must be above 0 and at most 25" },
     { "gauss",           "param0 must be at least 0" },
     { "gauss",           "The scaling weights vanish" },
+    { "pc='6'",          "pc=pwr needs" },
+    { "dither='1'",      "dither=fsb passes" },
     /* The original's conversion to int is undefined, and only here does it go on with the result. */
     { "force_divisible_by=256", "' gives " },
     /* FFmpeg crashes when it logs this for a filter without a class. */
