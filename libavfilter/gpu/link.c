@@ -27,6 +27,7 @@ typedef struct GPULink {
     AVFilterLink *link;
     GPUGraph *graph;
     int is_delivering; ///< whether ff_filter_frame() is being called from here
+    int discards;
     /** That of the next filter, while the link gives blank frames. */
     AVFrame *(*get_buffer)(AVFilterLink *link, int w, int h);
 
@@ -129,6 +130,11 @@ void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give)
     } else {
         link->dstpad->get_buffer.video = l->get_buffer;
     }
+}
+
+void ff_gpu_link_discard_frames(AVFilterLink *link, int discard)
+{
+    state_of(link)->discards = discard;
 }
 
 int ff_gpu_link_leaves_twin(AVFilterLink *link)
@@ -338,6 +344,10 @@ static int pass_on(GPULink *l, AVFrame *frame)
 {
     int ret = l->graph->error;
 
+    if (l->discards) {
+        av_frame_free(&frame);
+        return ret;
+    }
     if (ret >= 0 && l->wraps)
         ret = ff_gpu_wrap(&l->graph->pictures, frame, l->is_reused);
     if (ret < 0) {

@@ -34,6 +34,9 @@ int ff_gpu_link_leaves_twin(AVFilterLink *link);
  */
 void ff_gpu_link_give_blank_frames(AVFilterLink *link, int give);
 
+/** Begin or end a time in which the frames that a twin's original sends on a link are freed. */
+void ff_gpu_link_discard_frames(AVFilterLink *link, int discard);
+
 /* The hooks in FFmpeg's avfilter.c. */
 
 /** Tell whether ff_gpu_link_filter_frame() takes the place of ff_filter_frame(). */
