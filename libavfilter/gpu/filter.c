@@ -39,6 +39,8 @@ GPUTwin *ff_gpu_twin_alloc(AVFilterContext *ctx, const GPUFilter *filter, enum G
     if (!twin)
         return NULL;
     *twin = (GPUTwin){ ctx, filter, filter->definition, .origin = origin };
+
+    twin->owns_settings = origin != GPU_NAMED;
     if (origin == GPU_NAMED)
         twin->settings = (GPUSettings *)((uint8_t *)ctx->priv + filter->settings_offset);
     else
@@ -60,8 +62,10 @@ static void release(GPUTwin *twin)
 {
     av_gpu_unref(&twin->gpu);
     av_free(twin->original_inputs);
-    if (twin->origin != GPU_NAMED)
+    if (twin->owns_settings) {
+        av_free(twin->settings->device);
         av_free(twin->settings);
+    }
     av_freep(&fffilterctx(twin->ctx)->gpu_twin);
 }
 

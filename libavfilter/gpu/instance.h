@@ -41,7 +41,8 @@ typedef struct GPUTwin {
     AVFilterContext *ctx;
     const GPUFilter *filter;
     const GPUDefinition *definition;
-    GPUSettings *settings; ///< a substitute owns them
+    GPUSettings *settings;
+    int owns_settings; ///< as a substitute does; otherwise they lie in AVFilterContext.priv
 
     enum GPUOrigin origin;
     /* What a substitute has taken over, and gives back if it is withdrawn. */

@@ -85,6 +85,28 @@ int ff_gpu_original_request_frame(AVFilterContext *ctx)
     return original_of(ctx)->outputs[0].request_frame(ctx->outputs[0]);
 }
 
+int ff_gpu_original_command(AVFilterContext *ctx, const char *name, const char *value)
+{
+    return ff_gpu_twin(ctx)->filter->original->process_command(ctx, name, value, NULL, 0, 0);
+}
+
+int ff_gpu_detach_settings(AVFilterContext *ctx)
+{
+    GPUTwin *twin = ff_gpu_twin(ctx);
+    GPUSettings *copy;
+
+    av_assert0(!twin->definition->options);
+    if (twin->owns_settings)
+        return 0;
+    copy = av_memdup(twin->settings, sizeof(*copy) + twin->definition->priv_size);
+    if (!copy)
+        return AVERROR(ENOMEM);
+    twin->settings               = copy;
+    twin->owns_settings          = 1;
+    *(const AVClass **)ctx->priv = original_of(ctx)->priv_class;
+    return 0;
+}
+
 /* FFmpeg fills in what a link leaves unset. */
 int ff_gpu_config_like_input(AVFilterLink *outlink)
 {

@@ -28,6 +28,13 @@ void *ff_gpu_option_child(const AVFilterContext *ctx, const AVClass *class);
 int ff_gpu_original_config(AVFilterContext *ctx);
 int ff_gpu_original_filter_frame(AVFilterContext *ctx, AVFrame *frame);
 int ff_gpu_original_request_frame(AVFilterContext *ctx);
+int ff_gpu_original_command(AVFilterContext *ctx, const char *name, const char *value);
+
+/**
+ * Leave nothing but the original's context in AVFilterContext.priv, so that the original may
+ * replace it. The twin's own context moves, and its options can no longer be read by name.
+ */
+int ff_gpu_detach_settings(AVFilterContext *ctx);
 
 /** A config_output for a twin whose output is like its input, and that needs nothing else. */
 int ff_gpu_config_like_input(AVFilterLink *outlink);
