@@ -66,6 +66,7 @@ static const Row table[] = {
     { "alphamerge",         IGNORES_END },
     { "arealtime",          TIMED },
     { "asendcmd",           TIMED },
+    { "ass",                KEEPS },
     { "azmq",               TIMED },
     { "bbox",               REPORTS },
     { "bench",              PASSES | TIMED | REPORTS },
@@ -93,6 +94,7 @@ static const Row table[] = {
     { "deshake",            REPORTS },
     { "detelecine",         REUSES },
     { "drawgraph",          REUSES },
+    { "drawtext",           KEEPS },
     { "extractplanes",      IGNORES_END },
     { "feedback",           TIMED },
 #if GPU_HOST < 8
@@ -171,6 +173,7 @@ static const Row table[] = {
     { "ssim",               IGNORES_END | REPORTS },
     { "ssim360",            IGNORES_END | REPORTS },
     { "streamselect",       PASSES | IGNORES_END },
+    { "subtitles",          KEEPS },
     { "thistogram",         REUSES },
     { "thumbnail",          REPORTS },
     { "tpad",               PASSES },
