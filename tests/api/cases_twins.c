@@ -8,7 +8,7 @@ static const struct {
     const char *twins;
     void (*make)(Case *c, const char *twin);
 } families[] = {
-    { NULL, NULL },
+    { "ass_gpu,drawtext_gpu,subtitles_gpu", case_text },
 };
 
 void case_of_twin(Case *c, const char *twin)

@@ -43,6 +43,9 @@ static const struct Setting {
     const char *twin, *before, *after, *formats;
     const char *only; ///< the options to try, if not all
 } settings[] = {
+    { "ass_gpu",       "", "=tests/gpu/fate/words.ass", "yuva420p", "alpha" },
+    { "subtitles_gpu", "", "=tests/gpu/fate/words.ass", "yuva420p", "stream_index" },
+    { "drawtext_gpu",  "", "=text=Ag:box=1", "yuva420p", "boxcolor,start_number" },
     { "convolution_gpu", "", MATRICES, "yuva444p,yuva444p16" },
     { "convolution_gpu", "", MATRICES ":0mode=row", "gray,gray16", "0m,0rdiv,0bias" },
     { "crop_gpu",    "", "=20:12", "yuv420p" },

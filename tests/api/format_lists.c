@@ -138,9 +138,19 @@ static void compare(const char *twin, const char *options)
     av_bprint_finalize(&want, NULL);
 }
 
+/** Get the options without which a filter does not start. */
+static const char *least_options(const char *twin)
+{
+    if (!strcmp(twin, "ass_gpu") || !strcmp(twin, "subtitles_gpu"))
+        return "tests/gpu/fate/words.ass";
+    if (!strcmp(twin, "drawtext_gpu"))
+        return "text=A";
+    return "";
+}
+
 static void compare_variants(const char *twin)
 {
-    compare(twin, "");
+    compare(twin, least_options(twin));
     for (size_t i = 0; i < FF_ARRAY_ELEMS(variants); i++)
         if (!strcmp(variants[i].twin, twin))
             compare(twin, variants[i].options);

@@ -1,6 +1,7 @@
 /* Runs every variant of every built-in kernel on small pictures, for Oclgrind to watch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavutil/avstring.h"
 #include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
@@ -78,6 +79,13 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
     { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
       "32x2" },
+#if CONFIG_DRAWTEXT_GPU_FILTER
+    { "drawtext_gpu=text=Ag:x=w-9:y=h-7:borderw=1:box=1:boxborderw=3", "yuva420p p010 rgb24",
+      SIZES },
+#endif
+#if CONFIG_ASS_GPU_FILTER
+    { "ass_gpu=tests/gpu/fate/words.ass", "yuv410p rgb48", "64x18" },
+#endif
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },

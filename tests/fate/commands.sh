@@ -275,6 +275,7 @@ commands_filtfmts() {
     for twin in $twins; do
         options=
         [ "$twin" != program_gpu ] || options=doc/gpu/examples/levels.kernel
+        case $twin in ass_gpu | subtitles_gpu) options=tests/gpu/fate/words.ass ;; drawtext_gpu) options=text=A ;; esac
         run libavfilter/tests/filtfmts "$twin" $options >"$scratch/formats" 2>"$log" ||
             fail "filtfmts $twin failed: $(tail -n 5 "$log")"
         expect "$scratch/formats" '^INPUT\[0\] .*fmt:yuv420p$' '^OUTPUT\[0\] .*fmt:yuv420p$'
