@@ -2,6 +2,7 @@
  * CPU filters, and prints the checksum that a new one needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavfilter/version_major.h"
 #include "libavutil/macros.h"
 #include "cases.h"
@@ -22,6 +23,10 @@
     "split[a][b];[a]scale_gpu=flags=bicubic" EXACT ",format=" main "[main];"                       \
     "[b]scale_gpu=90:50:flags=bicubic" EXACT ",format=" logo "[logo];"                             \
     "[main][logo]overlay_gpu=34:18:format=" format
+/* In whichever font fontconfig finds. */
+#define TEXT                                                                                       \
+    "drawtext_gpu=text=Frame "                                                                     \
+    "%{n}:fontsize=60:x=5:y=21:fontcolor=red@0.8:borderw=2:box=1:boxcolor=blue@0.4"
 
 /* clang-format off */
 const Case cases[] = {
@@ -56,6 +61,10 @@ const Case cases[] = {
     { "scale-float",    AV_PIX_FMT_GBRPF32LE,    0x3FD6680F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=gbrpf32le" },
     { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
       "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
+#if CONFIG_DRAWTEXT_GPU_FILTER
+    { "text-8",         AV_PIX_FMT_YUVA420P,     LOCAL_CHECKSUM, TEXT },
+    { "text-10",        AV_PIX_FMT_P010LE,       LOCAL_CHECKSUM, TEXT },
+#endif
 #endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },

@@ -10,7 +10,7 @@
 /** In place of a checksum, where no CPU filter gives the same bytes. */
 #define NO_CHECKSUM 0
 
-/** In place of a checksum that depends on the C library's mathematics: the originals make it. */
+/** In place of a checksum that depends on the C library or on a font: the originals make it. */
 #define LOCAL_CHECKSUM 1
 
 /** The graph that separate_chroma() stands for on a device. */

@@ -16,7 +16,7 @@ enum Verdict {
     PASSED,
     FAILED,
     UNCOMPARED, ///< it ran, but has neither a stored checksum nor a second device
-    SKIPPED,    ///< this FFmpeg was built without one of its filters
+    SKIPPED,    ///< this FFmpeg was built without one of its filters, or the originals fail too
     NB_VERDICTS,
 };
 
@@ -101,6 +101,8 @@ static void print_text(const Case *c, enum Verdict verdict, const Devices *devic
     printf("%-16s %s", c->name, verdict_names[verdict]);
     if (verdict == UNCOMPARED)
         printf(" (needs a second device)");
+    else if (verdict == SKIPPED && outcomes[0].error != AVERROR_FILTER_NOT_FOUND)
+        printf(" (the CPU filters cannot run it here)");
     else if (verdict == SKIPPED)
         printf(" (a filter is not in this build)");
     else if (verdict == FAILED && c->checksum != NO_CHECKSUM)
@@ -173,14 +175,21 @@ static void print_counts(const int *counts, int json)
 static enum Verdict run_case(Case c, const Devices *devices, int json)
 {
     Outcome outcomes[MAX_DEVICES] = { 0 };
-    enum Verdict verdict;
+    enum Verdict verdict          = SKIPPED;
+    int error                     = 0;
 
-    if (c.checksum == LOCAL_CHECKSUM && checksum_originals(&c, &c.checksum) < 0)
+    if (c.checksum == LOCAL_CHECKSUM)
+        error = checksum_originals(&c, &c.checksum);
+    if (error < 0) {
         c.checksum = NO_CHECKSUM;
-    for (int i = 0; i < devices->count; i++)
-        outcomes[i].error =
-            checksum_graph(devices->gpu[i], c.format, c.graph, &outcomes[i].checksum);
-    verdict = judge(&c, devices, outcomes);
+        for (int i = 0; i < devices->count; i++)
+            outcomes[i].error = error;
+    } else {
+        for (int i = 0; i < devices->count; i++)
+            outcomes[i].error =
+                checksum_graph(devices->gpu[i], c.format, c.graph, &outcomes[i].checksum);
+        verdict = judge(&c, devices, outcomes);
+    }
     if (json)
         print_json(&c, verdict, devices, outcomes);
     else

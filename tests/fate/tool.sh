@@ -95,6 +95,9 @@ nb_cases=32 newer_kernels=''
 if [ "$host_major" -ge 9 ]; then
     nb_cases=35 newer_kernels='cube pack'
 fi
+if grep -q 'define CONFIG_DRAWTEXT_GPU_FILTER 1' config_components.h; then
+    nb_cases=$((nb_cases + 2)) newer_kernels="$newer_kernels text"
+fi
 
 tool_check() {
     with AVGPU_TRACE="$scratch/trace.json" exits 0 check
@@ -113,7 +116,8 @@ tool_check_fails() {
     tool=tests/gpu/tool/faulty
     exits 1 check --device "$AVGPU_DEVICE" --device "$AVGPU_DEVICE"
     expect "$out" '^wrong +failed .*12345678' '^refused +failed' '^unsteady +failed' '^steady +passed' \
-        '^absent +skipped' "^ +$AVGPU_DEVICE/.*: Invalid argument" '^1 passed, 3 failed, 1 skipped$'
+        '^absent +skipped' "^ +$AVGPU_DEVICE/.*: Invalid argument" '^1 passed, 3 failed, 2 skipped$' \
+        '^unfit +skipped .the CPU filters cannot'
     exits 1 check --json
     expect_json '"name": "refused"[^}]*"checksums": \[null\]' '"failed": 2,'
 }

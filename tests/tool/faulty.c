@@ -10,6 +10,7 @@ const Case cases[] = {
     { "unsteady", AV_PIX_FMT_GRAY8, NO_CHECKSUM, "hflip_gpu,geq='mod(time(0)*1000000,256)'" },
     { "steady", AV_PIX_FMT_GRAY8, NO_CHECKSUM, "hflip_gpu" },
     { "absent", AV_PIX_FMT_GRAY8, NO_CHECKSUM, "nonesuch_gpu" },
+    { "unfit", AV_PIX_FMT_GRAY8, LOCAL_CHECKSUM, "crop_gpu=5000:5000" },
 };
 
 const int nb_cases = FF_ARRAY_ELEMS(cases);
