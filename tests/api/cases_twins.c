@@ -11,6 +11,7 @@ static const struct {
     { "colorchannelmixer_gpu,colorspace_gpu,curves_gpu,eq_gpu,fade_gpu,haldclut_gpu,hue_gpu,"
       "lut_gpu,lut3d_gpu,lutrgb_gpu,lutyuv_gpu,negate_gpu",
       case_colour },
+    { "ass_gpu,drawtext_gpu,subtitles_gpu", case_text },
 };
 
 void case_of_twin(Case *c, const char *twin)

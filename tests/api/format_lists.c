@@ -9,13 +9,11 @@
 
 #define MAX_PADS 3
 
-/** Options that change an original's lists. A twin that needs none is also tried without any. */
+/** Options that change an original's lists. Each twin is also tried without any. */
 static const struct {
     const char *twin;
     const char *options;
-    int is_needed;
 } variants[] = {
-    { "colorspace_gpu", "all=bt709", 1 },
     { "colorspace_gpu", "all=bt2020:range=pc:format=yuv444p10" },
     { "fade_gpu", "alpha=1" },
     { "fade_gpu", "color=red" },
@@ -143,18 +141,24 @@ static void compare(const char *twin, const char *options)
     av_bprint_finalize(&want, NULL);
 }
 
+/** Get the options without which a filter does not start. */
+static const char *least_options(const char *twin)
+{
+    if (!strcmp(twin, "ass_gpu") || !strcmp(twin, "subtitles_gpu"))
+        return "tests/gpu/fate/words.ass";
+    if (!strcmp(twin, "drawtext_gpu"))
+        return "text=A";
+    if (!strcmp(twin, "colorspace_gpu"))
+        return "all=bt709";
+    return "";
+}
+
 static void compare_variants(const char *twin)
 {
-    int needs_options = 0;
-
-    for (size_t i = 0; i < FF_ARRAY_ELEMS(variants); i++) {
-        if (strcmp(variants[i].twin, twin) != 0)
-            continue;
-        compare(twin, variants[i].options);
-        needs_options |= variants[i].is_needed;
-    }
-    if (!needs_options)
-        compare(twin, "");
+    compare(twin, least_options(twin));
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(variants); i++)
+        if (!strcmp(variants[i].twin, twin))
+            compare(twin, variants[i].options);
 }
 
 int main(void)

@@ -1,6 +1,7 @@
 /* Runs every variant of every built-in kernel on small pictures, for Oclgrind to watch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavutil/avstring.h"
 #include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
@@ -86,6 +87,13 @@ static const Trial trials[] = {
     { "split[a][b];[b]crop=8:8[b];[a][b]haldclut_gpu=interp=trilinear", "rgb24 gbrp10", "21x8" },
     { "colorspace_gpu=bt709:iall=bt2020:format=yuv420p", "yuv420p10 yuv444p", "64x2 130x10 2x2" },
     { "colorspace_gpu=bt709:iall=bt470bg:fast=1", "yuv422p yuv444p12", "32x2 6x2" },
+#if CONFIG_DRAWTEXT_GPU_FILTER
+    { "drawtext_gpu=text=Ag:x=w-9:y=h-7:borderw=1:box=1:boxborderw=3", "yuva420p p010 rgb24",
+      SIZES },
+#endif
+#if CONFIG_ASS_GPU_FILTER
+    { "ass_gpu=tests/gpu/fate/words.ass", "yuv410p rgb48", "64x18" },
+#endif
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
