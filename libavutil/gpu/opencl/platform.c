@@ -13,6 +13,14 @@
 #define MAX_PLATFORMS 16
 #define DEVICE_UUID   0x106A ///< of cl_khr_device_uuid
 
+static int has_extension(const OpenCL *cl, cl_device_id device, const char *name)
+{
+    char extensions[4096] = { 0 };
+
+    ff_gpu_cl_device_info(cl, device, CL_DEVICE_EXTENSIONS, extensions, sizeof(extensions) - 1);
+    return strstr(extensions, name) != NULL;
+}
+
 static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
 {
     cl_bool available, compiler, little_endian, unified;
@@ -29,7 +37,7 @@ static void describe(const OpenCL *cl, cl_device_id device, GPUDeviceInfo *info)
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_HOST_UNIFIED_MEMORY, &unified, sizeof(cl_bool));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof(floats));
     ff_gpu_cl_device_info(cl, device, CL_DEVICE_VENDOR_ID, &info->vendor, sizeof(info->vendor));
-    if (type & CL_DEVICE_TYPE_GPU)
+    if (has_extension(cl, device, "cl_khr_device_uuid"))
         ff_gpu_cl_device_info(cl, device, DEVICE_UUID, info->uuid, sizeof(info->uuid));
 
     if (strcmp(version, "OpenCL 1.2") < 0)
