@@ -105,15 +105,21 @@ static int has_frames_to_come(const GPUTwin *twin)
     return 0;
 }
 
+static int check_started(const GPUTwin *twin)
+{
+    if (twin->passes)
+        return 0;
+    av_log(twin->ctx, AV_LOG_ERROR, "This filter needs avfilter_graph_config().\n");
+    return AVERROR(EINVAL);
+}
+
 static int filter_frame(AVFilterLink *inlink, AVFrame *frame)
 {
     GPUTwin *twin = ff_gpu_twin(inlink->dst);
-    int ret       = AVERROR(EINVAL);
+    int ret       = check_started(twin);
 
-    if (twin->passes)
+    if (ret >= 0)
         ret = admit(twin, frame);
-    else
-        av_log(inlink->dst, AV_LOG_ERROR, "This filter needs avfilter_graph_config().\n");
     if (ret < 0) {
         av_frame_free(&frame);
         return ret;
@@ -166,6 +172,19 @@ static int original_request_frame(AVFilterLink *outlink)
     ff_gpu_link_give_blank_frames(outlink, 1);
     ret = ff_gpu_original_request_frame(outlink->src);
     ff_gpu_link_give_blank_frames(outlink, 0);
+    return ret;
+}
+
+int ff_gpu_activate_original(AVFilterContext *ctx)
+{
+    const GPUTwin *twin = ff_gpu_twin(ctx);
+    int ret             = check_started(twin);
+
+    if (ret < 0)
+        return ret;
+    ff_gpu_link_give_blank_frames(ctx->outputs[0], 1);
+    ret = twin->filter->original->activate(ctx);
+    ff_gpu_link_give_blank_frames(ctx->outputs[0], 0);
     return ret;
 }
 
@@ -280,14 +299,16 @@ static int finish_task(void *owner, GPUTask *task)
 
 int ff_gpu_twin_start(GPUTwin *twin)
 {
-    AVFilterContext *ctx = twin->ctx;
-    int ret              = check_sizes(twin);
+    AVFilterContext *ctx       = twin->ctx;
+    const int keeps_activation = twin->definition->flags & GPU_KEEPS_ACTIVATION;
+    const int has_activate     = fffilter(ctx->filter)->activate != NULL;
+    int ret                    = check_sizes(twin);
 
-    if (ret >= 0 && fffilter(ctx->filter)->activate)
+    if (ret >= 0 && has_activate && !keeps_activation)
         ret = take_over_framesync(twin);
     if (ret < 0)
         return ret;
-    if (twin->definition->flags & GPU_KEEPS_ACTIVATION) {
+    if (keeps_activation && !has_activate) {
         ctx->input_pads[0].filter_frame   = original_filter_frame;
         ctx->output_pads[0].request_frame = original_request_frame;
     }

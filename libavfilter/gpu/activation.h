@@ -13,6 +13,9 @@
 /** Replace the callbacks of an initialised twin's pads. */
 void ff_gpu_take_over_pads(GPUTwin *twin);
 
+/** The activate of a twin with GPU_KEEPS_ACTIVATION whose original has one. */
+int ff_gpu_activate_original(AVFilterContext *ctx);
+
 /** Note the state of a twin's configured links, and ask whether it supports that. */
 int ff_gpu_twin_check(GPUTwin *twin, GPUGraph *graph);
 

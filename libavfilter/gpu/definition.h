@@ -25,7 +25,8 @@ enum GPUDefinitionFlags {
     GPU_ANY_SIZE = 1 << 0,
     /** Likewise, frames of another format than the configured one are no error. */
     GPU_ANY_FORMAT = 1 << 1,
-    /** The original's own code handles the frames, and configure diverts its work on pixels. */
+    /** The original's own code handles the frames, in its pads' callbacks or its activate. Its work
+     * on pixels is diverted by configure or by hooks, and its output link gives it blank frames. */
     GPU_KEEPS_ACTIVATION = 1 << 2,
     /** The input, or the output, is a link of hardware frames, not of handles. */
     GPU_HARDWARE_INPUT  = 1 << 3,

@@ -219,6 +219,8 @@ static void complete(GPUFilter *filter, const AVFilter *stub, const FFFilter *co
     named->uninit    = uninit;
     if (named->process_command || definition->command)
         named->process_command = process_command;
+    if (named->activate && definition->flags & GPU_KEEPS_ACTIVATION)
+        named->activate = ff_gpu_activate_original;
 
     filter->as_original = *named;
     if (!definition->original)
