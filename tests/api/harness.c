@@ -172,6 +172,8 @@ const enum AVPixelFormat *formats_of(const char *name)
     graph->nb_threads = 1;
     ctx               = avfilter_graph_alloc_filter(graph, filter, name);
     CHECK(ctx);
+    if (!ctx->nb_inputs) /* its options decide how many it has */
+        CHECK(avfilter_init_dict(ctx, NULL) >= 0);
     query_formats(ctx, links);
     formats = links[0].outcfg.formats;
     CHECK(formats);
