@@ -166,8 +166,8 @@ TEXT
     expect "$out" 'Parsed_reverse_0' '^The filters within input 0 are not listed'
     explains -filter_complex testsrc2=s=64x48,reverse "$work/a.nut"
     expect "$out" 'Parsed_reverse_1'
-    explains -stream_loop -1 -i "$clip" -stream_loop -1 -i "$clip" -filter_complex hstack -c:a copy "$work/a.nut"
-    expect "$out" 'Parsed_hstack_0: it has no twin'
+    explains -stream_loop -1 -i "$clip" -stream_loop -1 -i "$clip" -filter_complex blend -c:a copy "$work/a.nut"
+    expect "$out" 'Parsed_blend_0: it has no twin'
 
     # This one has no frame at all.
     explains -ss 9 -i "$clip" -vf negate "$work/a.nut"
