@@ -54,6 +54,13 @@ static int reads_the_clock(const AVFilterContext *ctx)
     return expression_contains(ctx, "RTCTIME") || expression_contains(ctx, "time");
 }
 
+#if GPU_HOST >= 9
+static int has_clean_source(const AVFilterContext *ctx)
+{
+    return ctx->nb_inputs > 1;
+}
+#endif
+
 /* In alphabetical order. perms does not pass frames, because a command can make it copy them.
  * In 7.1, a few filters stall on a burst of frames, as no sink repeats its request. */
 /* clang-format off */
@@ -85,6 +92,9 @@ static const Row table[] = {
     { "crop",               RESIZES | KEEPS },
     { "cropdetect",         REPORTS },
     { "cue",                PASSES | TIMED },
+#if GPU_HOST >= 9
+    { "decimate",           0,                    TIMED,  has_clean_source },
+#endif
     { "deconvolve",         REUSES },
 #if GPU_HOST < 8
     { "dedot",              TIMED },
@@ -97,6 +107,8 @@ static const Row table[] = {
     { "feedback",           TIMED },
 #if GPU_HOST < 8
     { "fieldmatch",         TIMED },
+#elif GPU_HOST >= 9
+    { "fieldmatch",         0,                    TIMED,  has_clean_source },
 #endif
     { "find_rect",          REPORTS },
     { "format",             PASSES | FORWARDS },

@@ -173,6 +173,11 @@ const Case trait_cases[] = {
     { "fsync",      "fsync=file=sync.map", 0, TIMED },
     { "segment",    "segment=frames=5|9",  IGNORES_END, TIMED },
 #endif
+#if GPU_HOST >= 9
+    { "decimate",   NULL,                  0, TIMED },
+    { "decimate",   "decimate=ppsrc=1",    TIMED },
+    { "fieldmatch", "fieldmatch=ppsrc=1",  TIMED },
+#endif
 
     /* These pass frames only while they have nothing to do. */
     { "cover_rect", MARKED("x") MARKED("y") MARKED("w") MARKED("h") "cover_rect", 0, PASSES },
