@@ -2,6 +2,7 @@
  * CPU filters, and prints the checksum that a new one needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavfilter/version_major.h"
 #include "libavutil/macros.h"
 #include "cases.h"
@@ -56,6 +57,17 @@ const Case cases[] = {
     { "scale-float",    AV_PIX_FMT_GBRPF32LE,    0x3FD6680F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=gbrpf32le" },
     { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
       "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
+#if CONFIG_XSTACK_GPU_FILTER
+    { "stack",          AV_PIX_FMT_YUV420P,      0xAE75D1A1, "split=3,xstack_gpu=3:0_0|w0_6|50_70:fill=red" },
+#endif
+#if CONFIG_DECIMATE_GPU_FILTER
+    { "decimate-8",     AV_PIX_FMT_YUV420P,      0xD8D59300, "decimate_gpu=4:scthresh=100" },
+    { "decimate-16",    AV_PIX_FMT_YUV444P16LE,  0x45168454, "decimate_gpu=4:scthresh=100" },
+#endif
+#if CONFIG_FIELDMATCH_GPU_FILTER && CONFIG_SEPARATEFIELDS_FILTER && CONFIG_WEAVE_FILTER
+    { "fieldmatch",     AV_PIX_FMT_YUV420P,      0xE5CC07C5,
+      "separatefields,trim=start_frame=1,weave,fieldmatch_gpu=mode=pcn_ub:scthresh=0:chroma=1:combpel=256" },
+#endif
 #endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },

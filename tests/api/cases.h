@@ -67,6 +67,9 @@ void case_scale_any(Case *c);
 
 /** Make a whole case for one twin of the families, which is named with its suffix. */
 void case_of_twin(Case *c, const char *twin);
+void case_layout(Case *c, const char *twin);
+void case_decimate(Case *c, const char *twin);
+void case_fieldmatch(Case *c, const char *twin);
 
 /** Make the case that a seed stands for. @param twin as for case_of_twin(), or NULL for the rest */
 void case_make(Case *c, const char *twin, unsigned seed);

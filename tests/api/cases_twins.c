@@ -8,7 +8,9 @@ static const struct {
     const char *twins;
     void (*make)(Case *c, const char *twin);
 } families[] = {
-    { NULL, NULL },
+    { "hstack_gpu,vstack_gpu,xstack_gpu", case_layout },
+    { "decimate_gpu", case_decimate },
+    { "fieldmatch_gpu", case_fieldmatch },
 };
 
 void case_of_twin(Case *c, const char *twin)

@@ -1,6 +1,7 @@
 /* Runs every variant of every built-in kernel on small pictures, for Oclgrind to watch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavutil/avstring.h"
 #include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
@@ -78,6 +79,15 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
     { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
       "32x2" },
+#if CONFIG_XSTACK_GPU_FILTER
+    { "split=3,xstack_gpu=3:0_0|w0_0|3_2:fill=red", "yuva420p rgb24", "64x2 67x17 3x1" },
+#endif
+#if CONFIG_DECIMATE_GPU_FILTER
+    { "decimate_gpu=2:blockx=4:blocky=64", "gray yuv420p16", "128x6 129x35 1x1" },
+#endif
+#if CONFIG_FIELDMATCH_GPU_FILTER
+    { "fieldmatch_gpu=mode=pcn_ub:combdbg=pcnub:chroma=1", "yuv420p yuv444p", "64x18 33x35" },
+#endif
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
@@ -134,8 +144,10 @@ static AVFrame *to_hardware(const AVFrame *frame)
 
 static void filter(Graph *g, const char *description, const AVFrame *model, int in_hardware)
 {
-    /* Deinterlacers treat the first and the last field in a way of their own. */
-    const int count = strstr(description, "dif") ? 2 : 1;
+    /* Deinterlacers treat the first and the last field in a way of their own, and the filters
+     * that undo telecine compare frames. */
+    const int compares = strstr(description, "decimate") || strstr(description, "fieldmatch");
+    const int count    = strstr(description, "dif") || compares ? 2 : 1;
 
     for (int i = 0; i < count; i++) {
         AVFrame *frame = make_frame(model->format, model->width, model->height, NOISE, i);
