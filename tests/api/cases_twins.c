@@ -12,6 +12,9 @@ static const struct {
       "lut_gpu,lut3d_gpu,lutrgb_gpu,lutyuv_gpu,negate_gpu",
       case_colour },
     { "ass_gpu,drawtext_gpu,subtitles_gpu", case_text },
+    { "hstack_gpu,vstack_gpu,xstack_gpu", case_layout },
+    { "decimate_gpu", case_decimate },
+    { "fieldmatch_gpu", case_fieldmatch },
 };
 
 void case_of_twin(Case *c, const char *twin)
