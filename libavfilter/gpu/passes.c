@@ -5,6 +5,7 @@
 #include "libavutil/avassert.h"
 #include "libavutil/avstring.h"
 #include "libavutil/common.h"
+#include "libavutil/gpu/work_limit.h"
 #include "libavutil/mem.h"
 #include "passes.h"
 
@@ -25,6 +26,7 @@ typedef struct Program {
 
 enum BufferKind {
     TABLE,
+    STATE,
     SCRATCH,
     RESULTS,
 };
@@ -32,7 +34,7 @@ enum BufferKind {
 typedef struct Buffer {
     enum BufferKind kind;
     size_t size;
-    AVBufferRef *ref;          ///< a table's own; for scratch, borrowed during a run
+    AVBufferRef *ref;          ///< its own, except that scratch is borrowed during a run
     int first_pass, last_pass; ///< that name it, or -1
     int slot;                  ///< the number of its buffer in the GPUScratch, or -1
 } Buffer;
@@ -43,6 +45,7 @@ typedef struct Pass {
     int first_word; ///< of its parameters
     size_t params_size;
     GPUGrid grid;
+    int64_t work;
 } Pass;
 
 struct GPUPasses {
@@ -55,6 +58,9 @@ struct GPUPasses {
     List names;    ///< of the buffers of all passes, as int
     List bindings; ///< the same as AVGPUBinding, during a run
     List words;    ///< the parameters of all passes
+
+    int64_t open_work;   ///< of the passes that may not have been submitted yet
+    uint64_t open_fence; ///< of the last of those
 };
 
 void ff_gpu_passes_fail(GPUPasses *p, int error)
@@ -96,7 +102,7 @@ void ff_gpu_passes_clear(GPUPasses *p)
     Buffer *buffers = p->buffers.items;
 
     for (int i = 0; i < p->buffers.count; i++)
-        if (buffers[i].kind == TABLE)
+        if (buffers[i].kind == TABLE || buffers[i].kind == STATE)
             av_buffer_unref(&buffers[i].ref);
     p->buffers.count  = 0;
     p->passes.count   = 0;
@@ -181,6 +187,20 @@ int ff_gpu_add_scratch(GPUPasses *p, int64_t size)
     return add_buffer(p, SCRATCH, size);
 }
 
+int ff_gpu_add_state(GPUPasses *p, AVBufferRef **state, size_t size)
+{
+    const int name = add_buffer(p, STATE, size);
+
+    if (!p->error && (!*state || (*state)->size != size)) {
+        av_buffer_unref(state);
+        ff_gpu_passes_fail(
+            p, ff_gpu_alloc_buffer(p->scratch->memory, p->gpu, AV_GPU_MEMORY_DEVICE, size, state));
+    }
+    if (!p->error)
+        ff_gpu_passes_fail(p, av_buffer_replace(&buffer_of(p, name)->ref, *state));
+    return name;
+}
+
 int ff_gpu_add_results(GPUPasses *p, size_t size)
 {
     av_assert0(!ff_gpu_passes_results_size(p));
@@ -211,6 +231,7 @@ void ff_gpu_add_pass(GPUPasses *p, const GPUPass *declared)
         .first_word    = p->words.count,
         .params_size   = declared->params_size,
         .grid          = declared->grid,
+        .work          = declared->work,
     };
     uint32_t *words;
     Pass *stored;
@@ -224,6 +245,11 @@ void ff_gpu_add_pass(GPUPasses *p, const GPUPass *declared)
         return;
     memcpy(words, declared->params, pass.params_size);
     *stored = pass;
+}
+
+int64_t ff_gpu_work_limit(const GPUPasses *p)
+{
+    return avpriv_gpu_work_limit(p->gpu);
 }
 
 static int slot_is_free(const GPUPasses *p, int slot, const Buffer *wanted)
@@ -321,23 +347,42 @@ static AVGPUBinding resolve(const GPUPasses *p, const GPUOperands *operands, int
     return (AVGPUBinding){ operands->inputs[GPU_INPUT(0) - name] };
 }
 
+/** Runs are collected into one submission. End that if more work would make it too long. */
+static int make_room(GPUPasses *p, int64_t work)
+{
+    if (!p->open_work || p->open_work + work <= ff_gpu_work_limit(p))
+        return 0;
+    p->open_work = 0;
+    return av_gpu_poll(p->gpu, p->open_fence);
+}
+
+static int dispatch(GPUPasses *p, const Pass *pass)
+{
+    const AVGPUBinding *bindings = (const AVGPUBinding *)p->bindings.items + pass->first_binding;
+    const uint32_t *params       = (const uint32_t *)p->words.items + pass->first_word;
+    int ret                      = make_room(p, pass->work);
+
+    if (ret >= 0)
+        ret = av_gpu_dispatch(pass->program, bindings, pass->nb_bindings, params, pass->params_size,
+                              pass->grid.x, pass->grid.y);
+    if (ret >= 0 && pass->work) {
+        p->open_work += pass->work;
+        p->open_fence = av_gpu_buffer_fence(bindings[pass->nb_bindings - 1].buffer);
+    }
+    return ret;
+}
+
 static int dispatch_all(GPUPasses *p, const GPUOperands *operands)
 {
     const Pass *passes     = p->passes.items;
     const int *names       = p->names.items;
-    const uint32_t *words  = p->words.items;
     AVGPUBinding *bindings = p->bindings.items;
     int ret                = 0;
 
     for (int i = 0; i < p->names.count; i++)
         bindings[i] = resolve(p, operands, names[i]);
-    for (int i = 0; i < p->passes.count && ret >= 0; i++) {
-        const Pass *pass = &passes[i];
-
-        ret = av_gpu_dispatch(pass->program, bindings + pass->first_binding, pass->nb_bindings,
-                              words + pass->first_word, pass->params_size, pass->grid.x,
-                              pass->grid.y);
-    }
+    for (int i = 0; i < p->passes.count && ret >= 0; i++)
+        ret = dispatch(p, &passes[i]);
     return ret;
 }
 

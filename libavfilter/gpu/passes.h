@@ -29,6 +29,10 @@ typedef struct GPUPass {
     const void *params;
     size_t params_size;
     GPUGrid grid;
+    /** An estimate of its scalar operations, or 0 if they are few. Passes that together exceed
+     * ff_gpu_work_limit() are submitted apart. With an estimate, the last buffer must be written.
+     */
+    int64_t work;
 } GPUPass;
 
 typedef struct GPUPasses GPUPasses;
@@ -48,10 +52,21 @@ int ff_gpu_add_table(GPUPasses *passes, const void *data, size_t size);
 /** Declare a buffer that keeps its content from the first pass that names it to the last. */
 int ff_gpu_add_scratch(GPUPasses *passes, int64_t size);
 
+/**
+ * Declare a buffer that keeps its content from run to run, and from one declaration to the next.
+ *
+ * @param state the caller's to free. If it is NULL or has another size, it gets a new buffer, whose
+ *              content is undefined.
+ */
+int ff_gpu_add_state(GPUPasses *passes, AVBufferRef **state, size_t size);
+
 /** Declare the one buffer that starts each run with zeros, and is read back after it. */
 int ff_gpu_add_results(GPUPasses *passes, size_t size);
 
 void ff_gpu_add_pass(GPUPasses *passes, const GPUPass *pass);
+
+/** Get the most GPUPass.work that one pass should have, lest the driver reset the device. */
+int64_t ff_gpu_work_limit(const GPUPasses *passes);
 
 /** Keep an error that the declaring code has met, unless there is an earlier one. */
 void ff_gpu_passes_fail(GPUPasses *passes, int error);

@@ -9,6 +9,7 @@
 #include "libavutil/mem.h"
 #include "libavutil/version.h"
 #include "context.h"
+#include "work_limit.h"
 #include "device.h"
 
 static const AVClass context_class = {
@@ -236,6 +237,17 @@ int ff_gpu_context_refuse(AVGPUContext *ctx, const char *work, const char *reaso
 const char *av_gpu_device_name(const AVGPUContext *ctx)
 {
     return ctx->device->name;
+}
+
+int64_t avpriv_gpu_work_limit(const AVGPUContext *ctx)
+{
+    const enum GPUDeviceKind kind = ctx->device->found[ctx->device->index].kind;
+
+    if (kind == GPU_DISCRETE)
+        return INT64_C(1) << 35;
+    if (kind == GPU_INTEGRATED)
+        return INT64_C(1) << 32;
+    return INT64_C(1) << 29;
 }
 
 int av_gpu_is_software(const AVGPUContext *ctx)
