@@ -2,6 +2,7 @@
  * CPU filters, and prints the checksum that a new one needs.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavfilter/version_major.h"
 #include "libavutil/macros.h"
 #include "cases.h"
@@ -56,6 +57,25 @@ const Case cases[] = {
     { "scale-float",    AV_PIX_FMT_GBRPF32LE,    0x3FD6680F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=gbrpf32le" },
     { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
       "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
+#if CONFIG_BOXBLUR_GPU_FILTER
+    { "boxblur-8",      AV_PIX_FMT_YUV420P,      0x62171C49, "boxblur_gpu" },
+    { "boxblur-16",     AV_PIX_FMT_YUV444P16LE,  0x3FF0DB35, "boxblur_gpu=21:3:5:1" },
+#endif
+#if CONFIG_CAS_GPU_FILTER
+    { "cas-8",          AV_PIX_FMT_YUV420P,      0x22A690CE, "cas_gpu=0.5" },
+    { "cas-16",         AV_PIX_FMT_YUV444P16LE,  0x79E15B8F, "cas_gpu=0.9" },
+#endif
+#if CONFIG_DEBAND_GPU_FILTER
+    { "deband-8",       AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "deband_gpu=0.2:0.2:0.2" },
+    { "deband-16",      AV_PIX_FMT_YUV444P16LE,  LOCAL_CHECKSUM, "deband_gpu=0.4:0.4:0.4:blur=0:coupling=1" },
+#endif
+#if CONFIG_HQDN3D_GPU_FILTER
+    { "hqdn3d-8",       AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "hqdn3d_gpu=20" },
+    { "hqdn3d-10",      AV_PIX_FMT_YUV422P10LE,  LOCAL_CHECKSUM, "hqdn3d_gpu=20" },
+#endif
+#if CONFIG_NLMEANS_GPU_FILTER
+    { "nlmeans",        AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "nlmeans_gpu=20:7:5:7:5" },
+#endif
 #endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },

@@ -65,6 +65,8 @@ void case_scale_size(Case *c);
 void case_scale_colour(Case *c);
 void case_scale_any(Case *c);
 
+void case_noise(Case *c, const char *twin);
+
 /** Make a whole case for one twin of the families, which is named with its suffix. */
 void case_of_twin(Case *c, const char *twin);
 

@@ -8,7 +8,7 @@ static const struct {
     const char *twins;
     void (*make)(Case *c, const char *twin);
 } families[] = {
-    { NULL, NULL },
+    { "boxblur_gpu,cas_gpu,deband_gpu,hqdn3d_gpu,nlmeans_gpu", case_noise },
 };
 
 void case_of_twin(Case *c, const char *twin)

@@ -1,6 +1,7 @@
 /* Runs every variant of every built-in kernel on small pictures, for Oclgrind to watch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavutil/avstring.h"
 #include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
@@ -78,6 +79,24 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
     { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
       "32x2" },
+#if CONFIG_BOXBLUR_GPU_FILTER
+    { "boxblur_gpu=1:2:1:1", "gray yuva444p16", "128x6 129x9 3x3" },
+    { "boxblur_gpu=9:1:4:1", "nv12", "64x20", NULL, 1 },
+#endif
+#if CONFIG_CAS_GPU_FILTER
+    { "cas_gpu=0.7:5", "yuv420p gray16", "64x2 129x5 1x1" },
+#endif
+#if CONFIG_DEBAND_GPU_FILTER
+    { "deband_gpu=0.3:0.3", "yuv420p gray16", "128x3 129x5 1x1" },
+    { "deband_gpu=0.5:0.5:0.5:r=300:b=0:c=1", "gbrp", "288x1" },
+#endif
+#if CONFIG_HQDN3D_GPU_FILTER
+    { "hqdn3d_gpu=40", "yuv420p yuv444p16", "64x4 129x5 3x33 1x1" },
+#endif
+#if CONFIG_NLMEANS_GPU_FILTER
+    { "nlmeans_gpu=30:3:1:3", "yuv420p", "128x4" },
+    { "nlmeans_gpu=30:5:0:3", "gray", "5x17 1x1" },
+#endif
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },
