@@ -15,6 +15,7 @@ static const struct {
     { "hstack_gpu,vstack_gpu,xstack_gpu", case_layout },
     { "decimate_gpu", case_decimate },
     { "fieldmatch_gpu", case_fieldmatch },
+    { "boxblur_gpu,cas_gpu,deband_gpu,hqdn3d_gpu,nlmeans_gpu", case_noise },
 };
 
 void case_of_twin(Case *c, const char *twin)
