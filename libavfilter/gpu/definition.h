@@ -36,6 +36,8 @@ enum GPUDefinitionFlags {
     GPU_SCALER = 1 << 6,
     /** It is one of those in hardware/bridges.h. */
     GPU_BRIDGE = 1 << 7,
+    /** Like a scaler's, its option format also names the format inside hardware frames. */
+    GPU_NAMES_FORMAT = 1 << 8,
 };
 
 /** All members may be zero. The callbacks stand in the order of their first call. */

@@ -33,7 +33,7 @@ static int is_output_kind(enum AVPixelFormat kind)
     return 0;
 }
 
-/** @return the format that the last scaler of a run names, up to a filter; or AV_PIX_FMT_NONE */
+/** @return the last format that an option names in a run, up to a filter; or AV_PIX_FMT_NONE */
 static enum AVPixelFormat format_named_by(AVFilterContext *ctx)
 {
     enum AVPixelFormat format = AV_PIX_FMT_NONE;
@@ -41,7 +41,7 @@ static enum AVPixelFormat format_named_by(AVFilterContext *ctx)
     for (unsigned steps = ctx->graph->nb_filters; steps && !ff_gpu_is_import(ctx); steps--) {
         const GPUTwin *twin = ff_gpu_twin(ctx);
 
-        if (twin && twin->definition->flags & GPU_SCALER)
+        if (twin && twin->definition->flags & (GPU_SCALER | GPU_NAMES_FORMAT))
             av_opt_get_pixel_fmt(ctx->priv, "format", 0, &format);
         if (format != AV_PIX_FMT_NONE || (!twin && !ff_gpu_passes_frames(ctx)))
             break;
