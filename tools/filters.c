@@ -24,6 +24,9 @@ static const char *original_of(const AVFilter *filter)
     const AVFilter *original;
     char name[64];
 
+    /* It only shares its name with a CPU filter. */
+    if (!strcmp(filter->name, "tonemap" SUFFIX))
+        return NULL;
     snprintf(name, sizeof(name), "%.*s", length, filter->name);
     original = avfilter_get_by_name(name);
     return original ? original->name : NULL;

@@ -324,10 +324,10 @@ int main(int argc, char **argv)
     scale_first();
 
     while ((twin = av_filter_iterate(&state))) {
-        const AVFilter *original = avfilter_get_by_name(with_originals(twin->name));
+        const AVFilter *original = original_of(twin);
         int listed               = 0;
 
-        if (!original || original == twin)
+        if (!original)
             continue;
         for (size_t i = 0; i < FF_ARRAY_ELEMS(settings); i++) {
             if (!strcmp(settings[i].twin, twin->name)) {

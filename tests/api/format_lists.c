@@ -153,9 +153,9 @@ int main(void)
     int nb_twins = 0;
 
     while ((twin = av_filter_iterate(&state))) {
-        const AVFilter *original = avfilter_get_by_name(with_originals(twin->name));
+        const AVFilter *original = original_of(twin);
 
-        if (!original || original == twin)
+        if (!original)
             continue;
         /* scale_gpu negotiates as the scale of 9.0 does, in any series. */
         if (GPU_HOST >= 9 || strcmp(twin->name, "scale_gpu") != 0)

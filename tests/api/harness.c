@@ -127,6 +127,16 @@ const char *with_originals(const char *description)
     return text;
 }
 
+const AVFilter *original_of(const AVFilter *filter)
+{
+    const AVFilter *original = avfilter_get_by_name(with_originals(filter->name));
+
+    /* tonemap_gpu only shares its name with a CPU filter. */
+    if (original == filter || !strcmp(filter->name, "tonemap_gpu"))
+        return NULL;
+    return original;
+}
+
 /** Have a filter with a query function list its formats on links that lead nowhere. */
 static void query_formats(AVFilterContext *ctx, AVFilterLink links[3])
 {

@@ -36,7 +36,7 @@ typedef struct Graph {
     /* Read by graph_open(). */
     AVRational time_base, frame_rate; ///< 1/25 and 25 if the first is zero
     int holding;
-    int switched; ///< whether the graph gets gpu_filters=all
+    int switched;                      ///< whether the graph gets gpu_filters=all
     const AVBufferRef *decoder_device; ///< NULL, or that on which the source's frames lie
 
     AVFilterGraph *graph;
@@ -55,6 +55,9 @@ void graph_close(Graph *g);
 
 /** Spell a graph of twins with their originals. The result lasts until the next call. */
 const char *with_originals(const char *description);
+
+/** Get the filter of which one is the twin, or NULL. */
+const AVFilter *original_of(const AVFilter *filter);
 
 /** List the formats that a filter takes by default. The result lasts until the next call. */
 const enum AVPixelFormat *formats_of(const char *name);

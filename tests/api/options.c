@@ -76,9 +76,9 @@ static void test_tables(void)
     void *state = NULL;
 
     while ((twin = av_filter_iterate(&state))) {
-        const AVFilter *original = avfilter_get_by_name(with_originals(twin->name));
+        const AVFilter *original = original_of(twin);
 
-        if (!original || original == twin)
+        if (!original)
             continue;
         fprintf(stderr, "\n%s:", twin->name);
         if (GPU_HOST >= 9)

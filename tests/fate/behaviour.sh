@@ -123,7 +123,7 @@ option_tables() {
 list_twins() {
     $target_exec ./ffmpeg -v error -filters >"$scratch/filters" || fail "ffmpeg cannot list its filters"
     expect "$scratch/filters" ' scale_gpu '
-    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }' "$scratch/filters"
+    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" && $2 != "tonemap_gpu" { print $2 }' "$scratch/filters"
 }
 
 validation_layer() {
