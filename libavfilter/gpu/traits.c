@@ -247,6 +247,18 @@ int ff_gpu_crops_by_fields(const AVFilterContext *ctx)
     return !((const FFFilterContext *)ctx)->gpu_twin && !strcmp(ctx->filter->name, "crop");
 }
 
+int ff_gpu_is_tone_mapping_chain(const AVFilterContext *ctx)
+{
+    if (strcmp(ctx->filter->name, "tonemap") != 0)
+        return 0;
+    for (unsigned steps = ctx->graph->nb_filters; steps && ctx->nb_inputs; steps--) {
+        ctx = ctx->inputs[0]->src;
+        if (!strcmp(ctx->filter->name, "zscale"))
+            return 1;
+    }
+    return 0;
+}
+
 const char *ff_gpu_traits_row(size_t index, int *traits, int *conditional_traits)
 {
     if (index >= FF_ARRAY_ELEMS(table))

@@ -48,6 +48,9 @@ int ff_gpu_is_inserted_conversion(const AVFilterContext *ctx);
  */
 int ff_gpu_crops_by_fields(const AVFilterContext *ctx);
 
+/** Tell whether a filter is a tonemap with a zscale before it, whose work tonemap_gpu can do. */
+int ff_gpu_is_tone_mapping_chain(const AVFilterContext *ctx);
+
 /**
  * Read a row of the table, for its test.
  *

@@ -4,6 +4,7 @@
 #include "libavfilter/gpu.h"
 #include "libavfilter/gpu/hardware/links.h"
 #include "libavfilter/gpu/residency.h"
+#include "libavfilter/gpu/traits.h"
 #include "libavfilter/gpu/walk.h"
 #include "libavutil/avstring.h"
 #include "libavutil/bprint.h"
@@ -161,6 +162,10 @@ static void describe_filter(AVBPrint *text, AVFilterContext *ctx)
                    name);
     else
         av_bprintf(text, "  CPU       %s: %s\n", name, reason_for(ctx));
+
+    if (ff_gpu_is_tone_mapping_chain(ctx) && avfilter_get_by_name("tonemap_gpu"))
+        av_bprintf(text, "  hint      tonemap_gpu can replace it and the zscale filters around it, "
+                         "with a similar picture\n");
 }
 
 static unsigned index_of(const AVFilterContext *ctx)
