@@ -22,6 +22,7 @@
     "split[a][b];[a]scale_gpu=flags=bicubic" EXACT ",format=" main "[main];"                       \
     "[b]scale_gpu=90:50:flags=bicubic" EXACT ",format=" logo "[logo];"                             \
     "[main][logo]overlay_gpu=34:18:format=" format
+#define HDR(transfer) "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=" transfer ","
 
 /* clang-format off */
 const Case cases[] = {
@@ -56,6 +57,9 @@ const Case cases[] = {
     { "scale-float",    AV_PIX_FMT_GBRPF32LE,    0x3FD6680F, "scale_gpu=160:90:flags=bicubic" EXACT ",format=gbrpf32le" },
     { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
       "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
+    { "tonemap-pq",     AV_PIX_FMT_P010LE,       0x9C7821B2, HDR("smpte2084") "tonemap_gpu=format=nv12", 1 },
+    { "tonemap-hlg",    AV_PIX_FMT_YUV422P10LE,  0x38576072, HDR("arib-std-b67") "tonemap_gpu", 1 },
+    { "tonemap-linear", AV_PIX_FMT_GBRPF32LE,    0xBE48CE8C, "setparams=colorspace=gbr,tonemap_gpu=hable", 1 },
 #endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },

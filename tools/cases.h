@@ -21,6 +21,8 @@ typedef struct Case {
     enum AVPixelFormat format; ///< of the input
     uint32_t checksum;         ///< of what the CPU originals give
     const char *graph;
+    /** Its filter is no twin, so the checksum is that of devices which pass that filter's tests. */
+    int has_no_original;
 } Case;
 
 extern const Case cases[];

@@ -103,6 +103,8 @@ static void print_text(const Case *c, enum Verdict verdict, const Devices *devic
         printf(" (needs a second device)");
     else if (verdict == SKIPPED)
         printf(" (a filter is not in this build)");
+    else if (verdict == FAILED && c->has_no_original)
+        printf(" (other devices give %08" PRIx32 ")", c->checksum);
     else if (verdict == FAILED && c->checksum != NO_CHECKSUM)
         printf(" (the CPU filters give %08" PRIx32 ")", c->checksum);
     printf("\n");

@@ -1,6 +1,7 @@
 /* Runs every variant of every built-in kernel on small pictures, for Oclgrind to watch.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include "config_components.h"
 #include "libavutil/avstring.h"
 #include "libavutil/gpu/context.h"
 #include "libavutil/hwcontext.h"
@@ -78,6 +79,13 @@ static const Trial trials[] = {
     { SCALE("iw:ih", "bicubic", "pal8"), "yuv420p", "64x2" },
     { SCALE("iw:ih:out_primaries=bt2020:intent=saturation", "bicubic", "rgb48le"), "rgb48le",
       "32x2" },
+#endif
+#if CONFIG_TONEMAP_GPU_FILTER
+    /* The program tonemap judges these. */
+    { "setparams=color_trc=smpte2084,tonemap_gpu=format=nv12", "p010", "128x2 129x5 1x1", NULL, 1 },
+    { "setparams=color_trc=arib-std-b67:field_mode=tff,tonemap_gpu=format=yuva420p",
+      "yuv420p10 yuva444p16", "128x2 5x3", NULL, 1 },
+    { "tonemap_gpu=gamma", "gbrapf32", "16x2 5x5", NULL, 1 },
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },

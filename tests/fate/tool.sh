@@ -67,14 +67,19 @@ tool_devices() {
 }
 
 tool_filters() {
-    { list_twins && echo program_gpu; } | LC_ALL=C sort >"$scratch/names"
+    others=program_gpu
+    [ "$host_major" -lt 9 ] || others="$others tonemap_gpu"
+    # shellcheck disable=SC2086  # a list of names
+    { list_twins && printf '%s\n' $others; } | LC_ALL=C sort >"$scratch/names"
     exits 0 filters
     cut -d ' ' -f 1 "$out" >"$scratch/listed"
     must_equal "$scratch/listed" "$scratch/names" "avgpu and ffmpeg list different filters"
     expect "$out" '^hflip_gpu +Mirror as hflip does'
     exits 0 filters --json
-    expect_json '^\{"filters": \[\{.*\}\]\}$' '\{"name": "hflip_gpu","original": "hflip","description": "Mirror [^"]+"\}' \
-        '"name": "program_gpu","original": null,'
+    expect_json '^\{"filters": \[\{.*\}\]\}$' '\{"name": "hflip_gpu","original": "hflip","description": "Mirror [^"]+"\}'
+    for name in $others; do
+        expect_json "\"name\": \"$name\",\"original\": null,"
+    done
     [ "$(grep -c '"name"' "$out")" = "$(wc -l <"$scratch/names")" ] || fail "filters are missing: $(cat "$out")"
 }
 
@@ -93,7 +98,7 @@ tool_no_driver() {
 
 nb_cases=32 newer_kernels=''
 if [ "$host_major" -ge 9 ]; then
-    nb_cases=35 newer_kernels='cube pack'
+    nb_cases=38 newer_kernels='cube pack tonemap tonemap_linear'
 fi
 
 tool_check() {

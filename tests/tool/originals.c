@@ -17,7 +17,7 @@ int main(void)
     for (const Case *c = cases; c < cases + nb_cases; c++) {
         uint32_t checksum;
 
-        if (c->checksum == NO_CHECKSUM || c->checksum == LOCAL_CHECKSUM)
+        if (c->checksum == NO_CHECKSUM || c->checksum == LOCAL_CHECKSUM || c->has_no_original)
             continue;
         CHECK(strstr(c->graph, "_gpu") || !strcmp(c->graph, LAYOUT_GRAPH));
         CHECK(checksum_originals(c, &checksum) >= 0);
