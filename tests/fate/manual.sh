@@ -51,7 +51,7 @@ excuse() {
         echo "needs a GPU's codec"
     elif says ' (--sshlogin|--sshloginfile|--slf|-S)[ =]'; then
         echo 'needs another host'
-    elif says 'avgpu explain|gpu_filters[ =]all|AVGPU_FILTERS=all' && [ "$host_major" -lt 9 ]; then
+    elif says 'avgpu explain|gpu_filters[ =]all|AVGPU_FILTERS=all|tonemap_gpu' && [ "$host_major" -lt 9 ]; then
         echo 'needs FFmpeg 9.0'
     elif says ' -c:v libx264 ' && ! is_built CONFIG_LIBX264_ENCODER; then
         echo 'needs libx264'
@@ -77,6 +77,7 @@ make_inputs() {
     make_input in.ts 1920x1080 -vf setfield=tff -flags +ilme+ildct -c:v mpeg2video
     make_input sd.ts 720x576 -vf setfield=tff -flags +ilme+ildct -c:v mpeg2video
     make_input in.mp4 320x180 -c:v mpeg4
+    make_input hdr.mkv 320x180 -c:v mpeg4 -vf setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc
     make_input logo.png 64x32 -pix_fmt rgba -frames:v 1
     ln -s "$manual/doc" "$here/inputs"
     ln -s "$here/bin" "$here/inputs/build"
