@@ -27,6 +27,7 @@
 #define TEXT                                                                                       \
     "drawtext_gpu=text=Frame "                                                                     \
     "%{n}:fontsize=60:x=5:y=21:fontcolor=red@0.8:borderw=2:box=1:boxcolor=blue@0.4"
+#define HDR(transfer) "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=" transfer ","
 
 /* clang-format off */
 const Case cases[] = {
@@ -71,36 +72,27 @@ const Case cases[] = {
     { "text-8",         AV_PIX_FMT_YUVA420P,     LOCAL_CHECKSUM, TEXT },
     { "text-10",        AV_PIX_FMT_P010LE,       LOCAL_CHECKSUM, TEXT },
 #endif
-#if CONFIG_XSTACK_GPU_FILTER
     { "stack",          AV_PIX_FMT_YUV420P,      0xAE75D1A1, "split=3,xstack_gpu=3:0_0|w0_6|50_70:fill=red" },
-#endif
-#if CONFIG_DECIMATE_GPU_FILTER
     { "decimate-8",     AV_PIX_FMT_YUV420P,      0xD8D59300, "decimate_gpu=4:scthresh=100" },
     { "decimate-16",    AV_PIX_FMT_YUV444P16LE,  0x45168454, "decimate_gpu=4:scthresh=100" },
-#endif
-#if CONFIG_FIELDMATCH_GPU_FILTER && CONFIG_SEPARATEFIELDS_FILTER && CONFIG_WEAVE_FILTER
     { "fieldmatch",     AV_PIX_FMT_YUV420P,      0xE5CC07C5,
       "separatefields,trim=start_frame=1,weave,fieldmatch_gpu=mode=pcn_ub:scthresh=0:chroma=1:combpel=256" },
-#endif
 #if CONFIG_BOXBLUR_GPU_FILTER
     { "boxblur-8",      AV_PIX_FMT_YUV420P,      0x62171C49, "boxblur_gpu" },
     { "boxblur-16",     AV_PIX_FMT_YUV444P16LE,  0x3FF0DB35, "boxblur_gpu=21:3:5:1" },
 #endif
-#if CONFIG_CAS_GPU_FILTER
     { "cas-8",          AV_PIX_FMT_YUV420P,      0x22A690CE, "cas_gpu=0.5" },
     { "cas-16",         AV_PIX_FMT_YUV444P16LE,  0x79E15B8F, "cas_gpu=0.9" },
-#endif
-#if CONFIG_DEBAND_GPU_FILTER
     { "deband-8",       AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "deband_gpu=0.2:0.2:0.2" },
     { "deband-16",      AV_PIX_FMT_YUV444P16LE,  LOCAL_CHECKSUM, "deband_gpu=0.4:0.4:0.4:blur=0:coupling=1" },
-#endif
 #if CONFIG_HQDN3D_GPU_FILTER
     { "hqdn3d-8",       AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "hqdn3d_gpu=20" },
     { "hqdn3d-10",      AV_PIX_FMT_YUV422P10LE,  LOCAL_CHECKSUM, "hqdn3d_gpu=20" },
 #endif
-#if CONFIG_NLMEANS_GPU_FILTER
     { "nlmeans",        AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "nlmeans_gpu=20:7:5:7:5" },
-#endif
+    { "tonemap-pq",     AV_PIX_FMT_P010LE,       0x9C7821B2, HDR("smpte2084") "tonemap_gpu=format=nv12", 1 },
+    { "tonemap-hlg",    AV_PIX_FMT_YUV422P10LE,  0x38576072, HDR("arib-std-b67") "tonemap_gpu", 1 },
+    { "tonemap-linear", AV_PIX_FMT_GBRPF32LE,    0xBE48CE8C, "setparams=colorspace=gbr,tonemap_gpu=hable", 1 },
 #endif
     { "unsharp-8",      AV_PIX_FMT_YUV420P,      0xE8934EC1, "unsharp_gpu=5:5:1:3:3:-0.5" },
     { "unsharp-10",     AV_PIX_FMT_YUV420P10LE,  0xF0195020, "unsharp_gpu=7:7:1.5" },

@@ -43,9 +43,6 @@ static const struct Setting {
     const char *twin, *before, *after, *formats;
     const char *only; ///< the options to try, if not all
 } settings[] = {
-    { "ass_gpu",       "", "=tests/gpu/fate/words.ass", "yuva420p", "alpha" },
-    { "subtitles_gpu", "", "=tests/gpu/fate/words.ass", "yuva420p", "stream_index" },
-    { "drawtext_gpu",  "", "=text=Ag:box=1", "yuva420p", "boxcolor,start_number" },
     { "convolution_gpu", "", MATRICES, "yuva444p,yuva444p16" },
     { "convolution_gpu", "", MATRICES ":0mode=row", "gray,gray16", "0m,0rdiv,0bias" },
     { "crop_gpu",    "", "=20:12", "yuv420p" },
@@ -78,6 +75,17 @@ static const struct Setting {
     { "lut3d_gpu",    "", "", "gbrp", "interp" },
     { "lutrgb_gpu",   "", "=0:0:0", "rgba", "c3" },
     { "lutyuv_gpu",   "", "=0:0:0", "yuva420p", "c3" },
+    { "ass_gpu",       "", "=tests/gpu/fate/words.ass", "yuva420p", "alpha" },
+    { "subtitles_gpu", "", "=tests/gpu/fate/words.ass", "yuva420p", "stream_index" },
+    { "drawtext_gpu",  "", "=text=Ag:box=1", "yuva420p", "boxcolor,start_number" },
+    { "hstack_gpu",    "split,", "", "yuv420p", "shortest" },
+    { "vstack_gpu",    "split,", "", "yuv420p", "shortest" },
+    { "xstack_gpu",    "split,", "=layout=0_0|w0_0", "yuv420p", "shortest" },
+    { "decimate_gpu",  "", "=2", "yuv420p", "cycle,dupthresh,scthresh,blockx,blocky" },
+    { "fieldmatch_gpu", "", "=field=top", "yuv420p", "mode,y0,y1,scthresh,cthresh,combpel" },
+    { "boxblur_gpu",   "", "=2:1", "yuv420p", "luma_radius,chroma_radius" },
+    { "hqdn3d_gpu",    "", "", "yuv420p", "luma_spatial,luma_tmp" },
+    { "nlmeans_gpu",   "", "=p=3:r=3", "gray", "s,p" },
 };
 
 /** The manual lists these as differences, so the twin only has to survive them. */
@@ -342,10 +350,10 @@ int main(int argc, char **argv)
     scale_first();
 
     while ((twin = av_filter_iterate(&state))) {
-        const AVFilter *original = avfilter_get_by_name(with_originals(twin->name));
+        const AVFilter *original = original_of(twin);
         int listed               = 0;
 
-        if (!original || original == twin)
+        if (!original)
             continue;
         for (size_t i = 0; i < FF_ARRAY_ELEMS(settings); i++) {
             if (!strcmp(settings[i].twin, twin->name)) {

@@ -56,6 +56,9 @@ void graph_close(Graph *g);
 /** Spell a graph of twins with their originals. The result lasts until the next call. */
 const char *with_originals(const char *description);
 
+/** Get the filter of which one is the twin, or NULL. */
+const AVFilter *original_of(const AVFilter *filter);
+
 /** List the formats that a filter takes by default. The result lasts until the next call. */
 const enum AVPixelFormat *formats_of(const char *name);
 

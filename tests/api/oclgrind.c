@@ -94,33 +94,28 @@ static const Trial trials[] = {
 #if CONFIG_ASS_GPU_FILTER
     { "ass_gpu=tests/gpu/fate/words.ass", "yuv410p rgb48", "64x18" },
 #endif
-#if CONFIG_XSTACK_GPU_FILTER
     { "split=3,xstack_gpu=3:0_0|w0_0|3_2:fill=red", "yuva420p rgb24", "64x2 67x17 3x1" },
-#endif
-#if CONFIG_DECIMATE_GPU_FILTER
     { "decimate_gpu=2:blockx=4:blocky=64", "gray yuv420p16", "128x6 129x35 1x1" },
-#endif
-#if CONFIG_FIELDMATCH_GPU_FILTER
     { "fieldmatch_gpu=mode=pcn_ub:combdbg=pcnub:chroma=1", "yuv420p yuv444p", "64x18 33x35" },
-#endif
 #if CONFIG_BOXBLUR_GPU_FILTER
     { "boxblur_gpu=1:2:1:1", "gray yuva444p16", "128x6 129x9 3x3" },
     { "boxblur_gpu=9:1:4:1", "nv12", "64x20", NULL, 1 },
 #endif
-#if CONFIG_CAS_GPU_FILTER
     { "cas_gpu=0.7:5", "yuv420p gray16", "64x2 129x5 1x1" },
-#endif
-#if CONFIG_DEBAND_GPU_FILTER
     { "deband_gpu=0.3:0.3", "yuv420p gray16", "128x3 129x5 1x1" },
     { "deband_gpu=0.5:0.5:0.5:r=300:b=0:c=1", "gbrp", "288x1" },
-#endif
 #if CONFIG_HQDN3D_GPU_FILTER
     { "hqdn3d_gpu=40", "yuv420p yuv444p16", "64x4 129x5 3x33 1x1" },
 #endif
-#if CONFIG_NLMEANS_GPU_FILTER
     { "nlmeans_gpu=30:3:1:3", "yuv420p", "128x4" },
     { "nlmeans_gpu=30:5:0:3", "gray", "5x17 1x1" },
 #endif
+#if CONFIG_TONEMAP_GPU_FILTER
+    /* The program tonemap judges these. */
+    { "setparams=color_trc=smpte2084,tonemap_gpu=format=nv12", "p010", "128x2 129x5 1x1", NULL, 1 },
+    { "setparams=color_trc=arib-std-b67:field_mode=tff,tonemap_gpu=format=yuva420p",
+      "yuv420p10 yuva444p16", "128x2 5x3", NULL, 1 },
+    { "tonemap_gpu=gamma", "gbrapf32", "16x2 5x5", NULL, 1 },
 #endif
     /* The test ragged-edges judges these, which libswscale gets wrong. */
     { SCALE("iw:ih", "bicubic", "nv12"), "yuv420p p010", "64x2 129x5 1x1", NULL, 1 },

@@ -123,7 +123,17 @@ option_tables() {
 list_twins() {
     $target_exec ./ffmpeg -v error -filters >"$scratch/filters" || fail "ffmpeg cannot list its filters"
     expect "$scratch/filters" ' scale_gpu '
-    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" { print $2 }' "$scratch/filters"
+    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" && $2 != "tonemap_gpu" { print $2 }' "$scratch/filters"
+}
+
+# least_options FILTER: prints those without which it does not start.
+least_options() {
+    case $1 in
+    ass_gpu | subtitles_gpu) echo tests/gpu/fate/words.ass ;;
+    colorspace_gpu) echo all=bt709:iall=bt470bg ;;
+    drawtext_gpu) echo text=A ;;
+    program_gpu) echo doc/gpu/examples/levels.kernel ;;
+    esac
 }
 
 validation_layer() {

@@ -273,11 +273,10 @@ commands_filtfmts() {
     twins=$(./ffmpeg -v error -filters | awk '$2 ~ /_gpu$/ { print $2 }')
     [ -n "$twins" ] || fail "ffmpeg lists no twins"
     for twin in $twins; do
-        options=
-        [ "$twin" != program_gpu ] || options=doc/gpu/examples/levels.kernel
-        case $twin in ass_gpu | subtitles_gpu) options=tests/gpu/fate/words.ass ;; drawtext_gpu) options=text=A ;; esac
+        options=$(least_options "$twin")
+        # shellcheck disable=SC2086  # none, or one word
         run libavfilter/tests/filtfmts "$twin" $options >"$scratch/formats" 2>"$log" ||
             fail "filtfmts $twin failed: $(tail -n 5 "$log")"
-        expect "$scratch/formats" '^INPUT\[0\] .*fmt:yuv420p$' '^OUTPUT\[0\] .*fmt:yuv420p$'
+        expect "$scratch/formats" '^INPUT\[0\] .*fmt:(yuv420p|rgb24)$' '^OUTPUT\[0\] .*fmt:(yuv420p|rgb24)$'
     done
 }

@@ -67,14 +67,19 @@ tool_devices() {
 }
 
 tool_filters() {
-    { list_twins && echo program_gpu; } | LC_ALL=C sort >"$scratch/names"
+    others=program_gpu
+    [ "$host_major" -lt 9 ] || others="$others tonemap_gpu"
+    # shellcheck disable=SC2086  # a list of names
+    { list_twins && printf '%s\n' $others; } | LC_ALL=C sort >"$scratch/names"
     exits 0 filters
     cut -d ' ' -f 1 "$out" >"$scratch/listed"
     must_equal "$scratch/listed" "$scratch/names" "avgpu and ffmpeg list different filters"
     expect "$out" '^hflip_gpu +Mirror as hflip does'
     exits 0 filters --json
-    expect_json '^\{"filters": \[\{.*\}\]\}$' '\{"name": "hflip_gpu","original": "hflip","description": "Mirror [^"]+"\}' \
-        '"name": "program_gpu","original": null,'
+    expect_json '^\{"filters": \[\{.*\}\]\}$' '\{"name": "hflip_gpu","original": "hflip","description": "Mirror [^"]+"\}'
+    for name in $others; do
+        expect_json "\"name\": \"$name\",\"original\": null,"
+    done
     [ "$(grep -c '"name"' "$out")" = "$(wc -l <"$scratch/names")" ] || fail "filters are missing: $(cat "$out")"
 }
 
@@ -91,19 +96,33 @@ tool_no_driver() {
     expect "$log" "No usable GPU device matches 'auto'"
 }
 
-nb_cases=32 newer_kernels=''
+has_filter() { grep -q "define CONFIG_$1_FILTER 1" config_components.h; }
+
+nb_cases=32
 if [ "$host_major" -ge 9 ]; then
-    nb_cases=35 newer_kernels='cube pack'
+    nb_cases=53
+    for optional in BOXBLUR_GPU DRAWTEXT_GPU HQDN3D_GPU; do
+        if has_filter $optional; then
+            nb_cases=$((nb_cases + 2))
+        fi
+    done
 fi
-if grep -q 'define CONFIG_DRAWTEXT_GPU_FILTER 1' config_components.h; then
-    nb_cases=$((nb_cases + 2)) newer_kernels="$newer_kernels text"
-fi
+
+# The kernels of this build. Before 9.0, no conversion needs cube or pack.
+list_kernels() {
+    sed -n 's/^extern .* ff_gpu_kernel_\(.*\);$/\1/p' libavfilter/gpu/embedded/list.c >"$scratch/kernels"
+    expect "$scratch/kernels" '^yadif$'
+    if [ "$host_major" -ge 9 ]; then
+        cat "$scratch/kernels"
+    else
+        grep -v -x -e cube -e pack "$scratch/kernels"
+    fi
+}
 
 tool_check() {
     with AVGPU_TRACE="$scratch/trace.json" exits 0 check
     expect "$out" "^On $AVGPU_DEVICE/" '^yadif-10 +passed' "^$nb_cases passed, 0 failed\$"
-    for kernel in avgblur bwdif convolution edges extract gblur idet interleave layout mix overlay place \
-        resample unsharp w3fdif yadif $newer_kernels; do
+    for kernel in $(list_kernels); do
         grep -q "\"name\":\"$kernel\"" "$scratch/trace.json" || fail "$kernel did not run"
     done
     exits 0 check --json
@@ -153,6 +172,10 @@ tool_precompile() {
             overlay_gpu,yuv420p10) filter="split[a][b];[a][b]$filter=format=$format" ;;
             overlay_gpu,*) filter="split[a][b];[a][b]$filter" ;;
             scale_gpu,*) filter=$filter=80:60 ;;
+            ?stack_gpu,*) filter=split,$filter,scale_gpu=80:60 ;;
+            haldclut_gpu,*) filter="split[a][b];[b]crop_gpu=8:8[b];[a][b]$filter" ;;
+            colorchannelmixer_gpu,*) filter=format=rgb24,$filter ;;
+            *) filter=$filter$(least_options "$filter" | sed 's/./=&/') ;;
             esac
             graph=$graph,$filter,format=$format
         done
