@@ -3,6 +3,7 @@
 
 include ffbuild/avgpu.mak
 
+GPU_HOST    := $(shell cut -d . -f 1 $(SRC_PATH)/RELEASE)
 GPU_API      = tests/gpu/api
 GPU_BENCH    = tests/gpu/bench
 GPU_BACKENDS = $(if $(filter yes,$(AVGPU_VULKAN)),vulkan) $(if $(filter yes,$(AVGPU_OPENCL)),opencl)
@@ -38,6 +39,9 @@ GPU_TESTS = $(foreach N,$(patsubst $1.%,%,$(filter $1.%,$(.VARIABLES))),$(foreac
 
 # $(call GPU_FROM,script,name): the command that runs the function SCRIPT_NAME of fate/SCRIPT.sh.
 GPU_FROM = eval ". tests/gpu/fate/$1.sh && $1_$(subst -,_,$2)"
+
+# $(call GPU_ALL_BUILT,components): FFmpeg's ALLYES, for components that an older series lacks.
+GPU_ALL_BUILT = $(if $(filter 9,$(GPU_HOST)),$(call ALLYES,$1))
 
 # $(call GPU_RANDOM_CASES,original,count): the test twin-ORIGINAL, if the build has that twin.
 GPU_RANDOM_CASES = $(if $(CONFIG_$(shell echo $1 | tr a-z A-Z)_GPU_FILTER),\

@@ -7,11 +7,9 @@ $(GPU_COMMANDS): $(filter tests/gpu/commands/%,$(GPU_OBJECTS)) $(FF_STATIC_DEP_L
 	$(call LINK,$(LDFLAGS) $(LDEXEFLAGS) $(LD_O) $(filter %.o,$^) $(FF_STATIC_DEP_LIBS) $(FF_EXTRALIBS))
 gpu-test-programs: $(GPU_COMMANDS)
 
-GPU_COMMANDS_HOST := $(shell cut -d . -f 1 $(SRC_PATH)/RELEASE)
-
 # $(call GPU_COMMAND_TEST,script,name,FFmpeg's oldest series for it,components that it needs)
 define GPU_COMMAND_TEST
-ifeq ($(shell test $(GPU_COMMANDS_HOST) -ge $3 && echo yes)$(call ALLYES,AVFILTER $4),yesyes)
+ifeq ($(shell test $(GPU_HOST) -ge $3 && echo yes)$(call ALLYES,AVFILTER $4),yesyes)
 GPU_SELF.$1-$2 = $(call GPU_FROM,$1,$2)
 endif
 endef
@@ -44,7 +42,7 @@ $(eval $(call GPU_TEST,commands-filtfmts,none,$(call GPU_FROM,commands,filtfmts)
 gpu-test-programs: libavfilter/tests/filtfmts$(EXESUF)
 
 # 500 random commands, each on every back end. They need the whole of FFmpeg 9.0.
-ifeq ($(GPU_COMMANDS_HOST)$(call ALLYES,FFV1_ENCODER NOISE_BSF TBLEND_FILTER),9yes)
+ifeq ($(GPU_HOST)$(call ALLYES,FFV1_ENCODER NOISE_BSF TBLEND_FILTER),9yes)
 $(foreach S, 0 125 250 375, \
     $(eval $(call GPU_TEST,commands-random-$S,none,$(call GPU_FROM,commands,random) $S 125 $(GPU_BACKENDS))))
 endif

@@ -6,7 +6,7 @@ $(foreach T, alpha-plane steep-padding deep-matrix narrow-matrix, \
     $(eval GPU_SELF.scale-intended-$T = run $(GPU_API)/scale_intended $T))
 
 # These compare with scale, which is the reference only in FFmpeg 9.0.
-ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
+ifeq ($(GPU_HOST),9)
 GPU_SELF.scale-conversions = run $(GPU_API)/differential 1000000 2000
 $(foreach T, ringing-alpha wild-floats, $(eval GPU_SELF.scale-intended-$T = run $(GPU_API)/scale_intended $T))
 $(foreach T, mastering hdr10-plus, $(eval GPU_SELF.scale-hdr-$T = run $(GPU_API)/scale_hdr $T))

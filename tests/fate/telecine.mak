@@ -4,7 +4,7 @@
 $(call GPU_RANDOM_CASES,decimate,200)
 $(call GPU_RANDOM_CASES,fieldmatch,200)
 
-ifeq ($(call ALLYES,DECIMATE_GPU_FILTER FIELDMATCH_GPU_FILTER TELECINE_FILTER IL_FILTER GEQ_FILTER),yes)
+ifeq ($(call GPU_ALL_BUILT,DECIMATE_GPU_FILTER FIELDMATCH_GPU_FILTER TELECINE_FILTER IL_FILTER GEQ_FILTER),yes)
 $(foreach T, chain differences combing clean-source unpaired small sizes refusals, \
     $(eval GPU_SELF.telecine-$T = $(call GPU_FROM,telecine,$T)))
 endif

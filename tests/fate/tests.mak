@@ -2,8 +2,6 @@
 # function of the scripts in this folder, or of FFmpeg's fate-run.sh.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
-GPU_HOST := $(shell cut -d . -f 1 $(SRC_PATH)/RELEASE)
-
 # Before 9.0, FFmpeg's own references for these are missing or others.
 GPU_FEEDBACK      = framecrc -f lavfi -i testsrc2=d=1 \
     -vf "[in][hflipin]feedback=x=0:y=0:w=100:h=100[out][hflipout];[hflipout]hflip_gpu[hflipin]"

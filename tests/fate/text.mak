@@ -5,7 +5,7 @@ ifeq ($(call ALLYES,ASS_DEMUXER ASS_DECODER SRT_DEMUXER SUBRIP_DECODER LIBFONTCO
 $(call GPU_RANDOM_CASES,ass,120)
 $(call GPU_RANDOM_CASES,drawtext,150)
 $(call GPU_RANDOM_CASES,subtitles,120)
-ifeq ($(call ALLYES,ASS_GPU_FILTER DRAWTEXT_GPU_FILTER SUBTITLES_GPU_FILTER SENDCMD_FILTER),yes)
+ifeq ($(call GPU_ALL_BUILT,ASS_GPU_FILTER DRAWTEXT_GPU_FILTER SUBTITLES_GPU_FILTER SENDCMD_FILTER),yes)
 $(foreach T, transfers nothing runs commands bad-commands sizes errors, \
     $(eval GPU_SELF.text-$T = $(call GPU_FROM,text,$T)))
 endif
