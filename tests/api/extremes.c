@@ -64,8 +64,11 @@ static const struct Setting {
     { "scale_gpu",   "", "=50:14:flags=experimental" EXACT, "yuv420p,yuv444p16", "param0" },
 };
 
-/** The manual lists these as differences, so the twin only has to survive them. */
-static const char *const different[] = { "mode='2'", "threads='2" };
+/** The manual lists these as differences, or the original lacks the option, so the twin only has to
+ * survive them. */
+static const char *const different[] = {
+    "mode='2'", "threads='2", "bitexact:format='",
+};
 
 /** What the manual says that only a twin refuses: a part of the case, and a part of the message. */
 static const struct {
