@@ -88,8 +88,11 @@ static const struct Setting {
     { "nlmeans_gpu",   "", "=p=3:r=3", "gray", "s,p" },
 };
 
-/** The manual lists these as differences, so the twin only has to survive them. */
-static const char *const different[] = { "mode='2'", "threads='2" };
+/** The manual lists these as differences, or the original lacks the option, so the twin only has to
+ * survive them. */
+static const char *const different[] = {
+    "mode='2'", "threads='2", "bitexact:format='",
+};
 
 /** What the manual says that only a twin refuses: a part of the case, and a part of the message. */
 static const struct {
