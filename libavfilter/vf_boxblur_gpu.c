@@ -27,8 +27,27 @@ static int count_repeats(const AVFilterContext *ctx)
     return repeats;
 }
 
+/** The original checks twice the radius against the plane's size, which overflows for these. */
+static int check_radii(AVFilterContext *ctx)
+{
+    const GPUBoxblurSettings settings = ff_gpu_boxblur_settings(ctx);
+
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(settings.radius); i++) {
+        if (settings.radius[i] > INT_MAX / 2) {
+            av_log(ctx, AV_LOG_ERROR, "A radius of %d does not fit the picture.\n",
+                   settings.radius[i]);
+            return AVERROR(ERANGE);
+        }
+    }
+    return 0;
+}
+
 static int supports(AVFilterContext *ctx)
 {
+    const int ret = check_radii(ctx);
+
+    if (ret < 0)
+        return ret;
     if (count_repeats(ctx) <= MAX_POWER)
         return 0;
     av_log(ctx, AV_LOG_ERROR, "luma_power, chroma_power and alpha_power must be at most %d.\n",

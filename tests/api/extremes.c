@@ -91,7 +91,7 @@ static const struct Setting {
 /** The manual lists these as differences, or the original lacks the option, so the twin only has to
  * survive them. */
 static const char *const different[] = {
-    "mode='2'", "threads='2", "bitexact:format='",
+    "mode='2'", "threads='2", "bitexact:format='", "range='21474836", "range='-21474836",
 };
 
 /** What the manual says that only a twin refuses: a part of the case, and a part of the message. */
@@ -101,6 +101,7 @@ static const struct {
     { "lanczos",         "param0 must be above 0 and at most 25" },
     { "gauss",           "param0 must be at least 0" },
     { "gauss",           "The scaling weights vanish" },
+    { "boxblur_gpu",     "A radius of" },
     { "pc='6'",          "pc=pwr needs" },
     { "dither='1'",      "dither=fsb passes" },
     /* The original's conversion to int is undefined, and only here does it go on with the result. */

@@ -5,7 +5,7 @@ $(foreach T, named-format two-planes, $(eval GPU_SELF.hardware-kinds-$T = $(call
 GPU_SELF.hardware-kinds-decoder = hardware_api decoder
 
 # These rest on substitutes.
-ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
+ifeq ($(GPU_HOST),9)
 $(foreach T, transfers other-filters, $(eval GPU_SELF.hardware-kinds-$T = $(call GPU_FROM,interop,$T)))
 endif
 

@@ -1,7 +1,7 @@
 # Tests of the switch, which needs FFmpeg 9.0.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
-ifeq ($(shell cut -d . -f 1 $(SRC_PATH)/RELEASE),9)
+ifeq ($(GPU_HOST),9)
 $(foreach T, rotated modes commands conversions refusal no-driver software auto auto-length auto-gives-way, \
     $(eval GPU_SELF.switch-$T = $(call GPU_FROM,switch,$T)))
 $(foreach T, precedence identity consent context, $(eval GPU_SELF.switch-api-$T = run $(GPU_API)/switch $T))
