@@ -63,7 +63,7 @@ const Case cases[] = {
     { "scale-colours",  AV_PIX_FMT_RGB48LE,      LOCAL_CHECKSUM,
       "scale_gpu=in_primaries=bt2020:out_primaries=bt709:intent=saturation:flags=bicubic" EXACT },
     { "channel-mixer",  AV_PIX_FMT_RGB24,        0xE70E6148, "colorchannelmixer_gpu=.39:.77:.19:0:.35:.69:.17:pc=nrm:pa=0.7" },
-    { "colorspace",     AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "colorspace_gpu=bt2020:iall=bt709:format=yuv422p10" },
+    { "colorspace",     AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "colorspace_gpu=bt2020:iall=bt709:irange=tv:range=tv:format=yuv422p10" },
     { "haldclut",       AV_PIX_FMT_RGB48LE,      0x573B0C83, "split[a][b];[b]crop_gpu=27:27[b];[a][b]haldclut_gpu" },
     { "hue",            AV_PIX_FMT_YUV420P10LE,  0x675D076B, "hue_gpu=h=60:s=1.5:b=1" },
     { "lut",            AV_PIX_FMT_YUV420P,      0x672772C3, "lutyuv_gpu=negval:val/2" },

@@ -102,6 +102,7 @@ static const struct {
     { "gauss",           "param0 must be at least 0" },
     { "gauss",           "The scaling weights vanish" },
     { "boxblur_gpu",     "A radius of" },
+    { "then coupling=",  "coupling needs planes of one size" },
     { "pc='6'",          "pc=pwr needs" },
     { "dither='1'",      "dither=fsb passes" },
     /* The original's conversion to int is undefined, and only here does it go on with the result. */
