@@ -94,3 +94,50 @@ for api in cuda opencl vulkan; do
     [ $api != vulkan ] || LOGO=${LOGO%=*}=$format # it takes no alpha on this format
     peer "overlay_$api" "$api" "${up}[a];$LOGO,${up}[b];[a][b]overlay_$api=x=80:y=80,$down"
 done
+
+one_filter cas strength=0.5
+one_filter deband ''
+one_filter hqdn3d ''
+one_filter boxblur 20:2 opencl
+one_filter eq 1.2:0.1:1.3:1.5
+one_filter hue 30:1.2
+one_filter lut negval
+one_filter lutyuv negval
+one_filter negate ''
+one_filter fade out:0:60000
+one_filter colorspace bt709:iall=bt2020:irange=tv
+one_filter decimate cycle=4
+one_filter drawtext 'text=Frame %{n}:fontsize=96:box=1:boxcolor=black@0.5'
+
+job nlmeans-1080 1920x1080 yuv420p nlmeans_gpu=s=4
+for api in opencl vulkan; do peer "nlmeans_$api" "$api" "$up,nlmeans_$api=s=4,$down"; done
+
+job fieldmatch-2160 3840x2160 yuv420p,telecine fieldmatch_gpu
+
+for stack in hstack vstack xstack; do
+    job "$stack-1080" 1920x1080 yuv420p "split,${stack}_gpu"
+done
+
+printf '1\n00:00:00,000 --> 99:00:00,000\nTwo lines of words,\nfrom start to end\n' >"$work/words.srt"
+job subtitles-2160 3840x2160 yuv420p "subtitles_gpu=$work/words.srt"
+"$ffmpeg" -nostdin -v error -y -i "$work/words.srt" "$work/words.ass" || :
+job ass-2160 3840x2160 yuv420p "ass_gpu=$work/words.ass"
+
+job lutrgb-2160 3840x2160 gbrp lutrgb_gpu=negval
+job curves-2160 3840x2160 gbrp curves_gpu=vintage
+job colorchannelmixer-2160 3840x2160 gbrp colorchannelmixer_gpu=.39:.77:.19:0:.35:.69:.17:0:.27:.53:.13
+job haldclut-2160 3840x2160 gbrp 'null[a];haldclutsrc=8,trim=end_frame=1,format=gbrp[b];[a][b]haldclut_gpu' 1
+
+awk 'BEGIN {
+    print "LUT_3D_SIZE 33"
+    for (i = 0; i < 33 ^ 3; i++)
+        print sqrt(i % 33 / 32), int(i / 33) % 33 / 32, int(i / 33 ^ 2) / 36
+}' >"$work/look.cube"
+job lut3d-2160 3840x2160 gbrp10 "lut3d_gpu=$work/look.cube"
+peer libplacebo vulkan "libplacebo=lut=$work/look.cube:lut_type=native,format=$format"
+
+HDR10=setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084
+job tonemap-2160 3840x2160 "yuv420p10,$HDR10" tonemap_gpu=format=yuv420p
+peer zscale+tonemap cpu zscale=t=linear,format=gbrpf32le,zscale=p=bt709,tonemap=hable,zscale=t=bt709:m=bt709:r=tv,format=yuv420p
+peer libplacebo vulkan libplacebo=tonemapping=bt.2390:colorspace=bt709:color_primaries=bt709:color_trc=bt709:format=yuv420p
+peer tonemap_opencl opencl "format=p010,$up,tonemap_opencl=hable:format=nv12,hwdownload,format=nv12"

@@ -10,3 +10,8 @@ $(foreach T, transfers nothing runs commands bad-commands sizes errors, \
     $(eval GPU_SELF.text-$T = $(call GPU_FROM,text,$T)))
 endif
 endif
+
+# Jobs as people run them, with twins of several families.
+ifeq ($(call GPU_ALL_BUILT,DRAWTEXT_GPU_FILTER SUBTITLES_GPU_FILTER HQDN3D_GPU_FILTER LIBFONTCONFIG ASS_DECODER),yes)
+$(foreach T, dailies film, $(eval GPU_SELF.text-$T = $(call GPU_FROM,text,$T)))
+endif

@@ -110,3 +110,15 @@ text_errors() {
     # In place of a bad font, the original takes one from fontconfig.
     like_originals "$TEN_FRAMES,drawtext_gpu=text=A:fontfile=$scratch/junk" 'uploads=10 '
 }
+
+# The conversions to RGB and back stay on the device too.
+text_dailies() {
+    printf 'LUT_3D_SIZE 2\n.1 0 0\n1 0 0\n0 .9 0\n1 1 0\n0 0 .8\n1 0 1\n0 1 1\n1 .9 .8\n' >"$scratch/look.cube"
+    like_originals "sws_flags=bicubic+accurate_rnd+bitexact;$TEN_FRAMES,format=yuv422p10le,lut3d_gpu=$scratch/look.cube,
+        curves_gpu=preset=vintage,drawtext_gpu=text=%{n}:box=1,format=yuv422p10le" 'uploads=10 downloads=10 .* host=0$'
+}
+
+text_film() {
+    like_originals "testsrc2=s=176x96:r=24:d=1,telecine,fieldmatch_gpu,yadif_gpu=deint=interlaced,decimate_gpu,hqdn3d_gpu,
+        scale_gpu=240:180:flags=bicubic+accurate_rnd+bitexact,subtitles_gpu=$WORDS" 'uploads=30 downloads=24 .* host=0$'
+}
