@@ -112,7 +112,7 @@ one_filter drawtext 'text=Frame %{n}:fontsize=96:box=1:boxcolor=black@0.5'
 job nlmeans-1080 1920x1080 yuv420p nlmeans_gpu=s=4
 for api in opencl vulkan; do peer "nlmeans_$api" "$api" "$up,nlmeans_$api=s=4,$down"; done
 
-job fieldmatch-2160 3840x2160 yuv420p,telecine fieldmatch_gpu
+job fieldmatch-1080 1920x1080 yuv420p,telecine fieldmatch_gpu
 
 for stack in hstack vstack xstack; do
     job "$stack-1080" 1920x1080 yuv420p "split,${stack}_gpu"
