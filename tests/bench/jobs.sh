@@ -104,7 +104,7 @@ one_filter hue 30:1.2
 one_filter lut negval
 one_filter lutyuv negval
 one_filter negate ''
-one_filter fade out:0:60000
+one_filter fade in:0:60000
 one_filter colorspace bt709:iall=bt2020:irange=tv
 one_filter decimate cycle=4
 one_filter drawtext 'text=Frame %{n}:fontsize=96:box=1:boxcolor=black@0.5'
@@ -120,7 +120,7 @@ done
 
 printf '1\n00:00:00,000 --> 99:00:00,000\nTwo lines of words,\nfrom start to end\n' >"$work/words.srt"
 job subtitles-2160 3840x2160 yuv420p "subtitles_gpu=$work/words.srt"
-"$ffmpeg" -nostdin -v error -y -i "$work/words.srt" "$work/words.ass" || :
+"$ffmpeg" -nostdin -v quiet -y -i "$work/words.srt" "$work/words.ass" || : # not in every build
 job ass-2160 3840x2160 yuv420p "ass_gpu=$work/words.ass"
 
 job lutrgb-2160 3840x2160 gbrp lutrgb_gpu=negval
