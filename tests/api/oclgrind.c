@@ -81,7 +81,7 @@ static const Trial trials[] = {
       "32x2" },
 
     { "negate_gpu", "yuva420p rgb24 rgb48le", "64x2 21x17 1x1" },
-    { "hue_gpu=30:2:1", "yuv410p yuv420p10", "128x2 5x3" },
+    { "hue_gpu=30:2:b=1", "yuv410p yuv420p10", "128x2 5x3" },
     { "colorchannelmixer_gpu=1:1:pc=nrm:pa=1", "rgb24 bgra gbrap16", "64x2 21x5" },
     { "lut3d_gpu", "rgb48le gbrp gbrapf32", "32x2 21x5" },
     { "split[a][b];[b]crop=8:8[b];[a][b]haldclut_gpu=interp=trilinear", "rgb24 gbrp10", "21x8" },
