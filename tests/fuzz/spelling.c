@@ -47,10 +47,14 @@ static void close_device(GPUDevice *dev)
     alive--;
 }
 
-const GPUBackend ff_gpu_vulkan = { "vulkan",    "a driver",           1, probe, NULL,
-                                   open_device, .close = close_device };
-const GPUBackend ff_gpu_opencl = { "opencl",    "a driver",           1, probe, NULL,
-                                   open_device, .close = close_device };
+#define MOCK_BACKEND(api)                                                                          \
+    {                                                                                              \
+        .name = (api), .advice = "a driver", .priv_size = 1, .probe = probe, .open = open_device,  \
+        .close = close_device                                                                      \
+    }
+
+const GPUBackend ff_gpu_vulkan = MOCK_BACKEND("vulkan");
+const GPUBackend ff_gpu_opencl = MOCK_BACKEND("opencl");
 
 static int matches(const char *selector, int index)
 {
