@@ -48,7 +48,8 @@ static void add_curves(Case *c)
     if (case_one_in(c, 2))
         case_add(c, ":%s='0/0.1 0.4/0.7 1/0.9'", case_word(c, "r g b m all"));
     case_add(c, ":interp=%s", case_word(c, "natural pchip"));
-    case_maybe_command(c, "preset=lighter r=0.5/0.6 all=0/1 g=2/2 interp=pchip");
+    /* The original leaks the points of the channels before one that it refuses. */
+    case_maybe_command(c, "preset=lighter r=0.5/0.6 all=0/1 r=2/2 interp=pchip");
 }
 
 static void add_eq(Case *c)
