@@ -151,7 +151,7 @@ static void add_drawtext(Case *c)
     case_maybe_command(c, "text=Other fontsize=20 x=w/2-n borderw=2 boxcolor=green@0.3 box=0 "
                           "fontcolor=bogus font=Serif");
     if (!*c->command)
-        case_maybe_command(c, "reinit=text=New reinit=fontsize=30:y=n:font=Serif");
+        case_maybe_command(c, "reinit=text=New reinit=fontsize=30:y=n");
 }
 
 void case_text(Case *c, const char *twin)
