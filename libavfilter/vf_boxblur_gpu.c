@@ -133,4 +133,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(boxblur, "Blur with repeated boxes", .supports = supports, .configure = configure,
-         .cost = 5.2f);
+         .cost = 3.6f);

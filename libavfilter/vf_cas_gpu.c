@@ -30,4 +30,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
     return 0;
 }
 
-GPU_TWIN(cas, "Sharpen by local contrast", .configure = configure, .cost = 14.6f);
+GPU_TWIN(cas, "Sharpen by local contrast", .configure = configure, .cost = 8.1f);

@@ -101,4 +101,4 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
 
 GPU_TWIN(colorchannelmixer, "Mix colour channels", .flags = GPU_ANY_SIZE,
          .priv_size = sizeof(MixerGPU), .supports = supports, .configure = configure,
-         .submit = submit, .cost = 1.3f);
+         .submit = submit, .cost = 1.2f);

@@ -122,4 +122,4 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
 }
 
 GPU_TWIN(colorspace, "Convert between colour spaces", .priv_size = sizeof(ColorspaceGPU),
-         .supports = supports, .configure = configure, .submit = submit, .cost = 4.0f);
+         .supports = supports, .configure = configure, .submit = submit, .cost = 10.0f);

@@ -120,4 +120,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(deband, "Remove banding", .priv_size = sizeof(Deband), .supports = supports,
-         .configure = configure, .cost = 7.0f);
+         .configure = configure, .cost = 5.1f);

@@ -112,4 +112,4 @@ void ff_gpu_decimate_collect(AVFilterContext *ctx)
 
 GPU_TWIN(decimate, "Drop duplicate frames", .flags = GPU_KEEPS_ACTIVATION,
          .priv_size = sizeof(DecimateGPU), .configure = configure, .uninit = forget_measurements,
-         .cost = 1.2f);
+         .cost = 1.5f);

@@ -80,4 +80,4 @@ static int command(AVFilterContext *ctx, const char *name, const char *value)
     return ret;
 }
 
-GPU_TWIN(drawtext, "Draw text", GPU_TEXT_DEFINITION, .command = command, .cost = 0.1f);
+GPU_TWIN(drawtext, "Draw text", GPU_TEXT_DEFINITION, .command = command, .cost = 0.43f);

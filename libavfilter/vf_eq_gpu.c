@@ -5,4 +5,4 @@
 
 GPU_TWIN(eq, "Adjust brightness, contrast, gamma and saturation", GPU_TABLES,
          .configure = ff_gpu_tables_configure, .submit = ff_gpu_tables_submit,
-         .command = ff_gpu_original_command, .cost = 0.2f);
+         .command = ff_gpu_original_command, .cost = 0.27f);

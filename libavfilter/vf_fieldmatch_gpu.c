@@ -188,4 +188,4 @@ AVFrame *ff_gpu_fieldmatch_weave(AVFilterContext *ctx, const AVFilterLink *link,
 }
 
 GPU_TWIN(fieldmatch, "Match fields", .flags = GPU_KEEPS_ACTIVATION,
-         .priv_size = sizeof(FieldMatchGPU), .configure = configure, .cost = 13.0f);
+         .priv_size = sizeof(FieldMatchGPU), .configure = configure, .cost = 12.0f);

@@ -155,4 +155,4 @@ static void uninit(AVFilterContext *ctx)
 
 GPU_TWIN(hqdn3d, "Denoise in space and time", .flags = GPU_ANY_SIZE, .priv_size = sizeof(Hqdn3d),
          .supports = supports, .configure = configure, .submit = submit, .uninit = uninit,
-         .cost = 3.5f);
+         .cost = 3.3f);

@@ -16,4 +16,4 @@ static int submit(AVFilterContext *ctx, AVFrame *const *in)
 }
 
 GPU_TWIN(hue, "Adjust hue and saturation", GPU_TABLES, .configure = ff_gpu_tables_configure,
-         .submit = submit, .command = ff_gpu_original_command, .cost = 0.2f);
+         .submit = submit, .command = ff_gpu_original_command, .cost = 0.3f);

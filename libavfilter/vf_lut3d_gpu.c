@@ -138,7 +138,7 @@ static int submit_lut3d(AVFilterContext *ctx, AVFrame *const *in)
 
 GPU_TWIN(lut3d, "Map colours through a 3D table", .flags = GPU_ANY_SIZE,
          .priv_size = sizeof(Lut3dGPU), .configure = configure_lut3d, .submit = submit_lut3d,
-         .cost = 9.0f);
+         .cost = 12.0f);
 
 #if CONFIG_HALDCLUT_GPU_FILTER
 
@@ -211,6 +211,6 @@ static void uninit_haldclut(AVFilterContext *ctx)
 
 GPU_TWIN(haldclut, "Map colours through a Hald table", .flags = GPU_ANY_SIZE,
          .priv_size = sizeof(Lut3dGPU), .configure = configure_haldclut, .submit = submit_haldclut,
-         .uninit = uninit_haldclut, .cost = 9.0f);
+         .uninit = uninit_haldclut, .cost = 12.0f);
 
 #endif

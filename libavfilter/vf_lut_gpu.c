@@ -57,14 +57,14 @@ static int command(AVFilterContext *ctx, const char *name, const char *value)
 
 #define LUT_TWIN(stem, action)                                                                     \
     GPU_TWIN(stem, action, GPU_TABLES, .configure = configure, .submit = submit_lut,               \
-             .command = command, .cost = 0.4f)
+             .command = command, .cost = 0.46f)
 
 LUT_TWIN(lut, "Map samples through a table");
 LUT_TWIN(lutrgb, "Map RGB samples through a table");
 LUT_TWIN(lutyuv, "Map YUV samples through a table");
 
 GPU_TWIN(negate, "Negate", GPU_TABLES, .configure = configure_negate, .submit = submit,
-         .command = command, .cost = 0.1f);
+         .command = command, .cost = 0.35f);
 
 GPU_TWIN(curves, "Apply curves", GPU_TABLES, .configure = configure, .submit = submit,
-         .command = command, .cost = 0.5f);
+         .command = command, .cost = 0.7f);

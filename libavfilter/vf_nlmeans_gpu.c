@@ -138,4 +138,4 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 }
 
 GPU_TWIN(nlmeans, "Denoise with non-local means", .config_output = ff_gpu_config_like_input,
-         .configure = configure, .cost = 920.0f);
+         .configure = configure, .cost = 875.0f);

@@ -67,10 +67,10 @@ int ff_gpu_stack_send(AVFilterContext *ctx, AVFrame *const *in, AVFrame *out,
 }
 
 GPU_TWIN(hstack, "Stack pictures side by side", .flags = GPU_KEEPS_ACTIVATION,
-         .configure = configure, .cost = 0.15f);
+         .configure = configure, .cost = 0.28f);
 
 GPU_TWIN(vstack, "Stack pictures one above another", .flags = GPU_KEEPS_ACTIVATION,
-         .configure = configure, .cost = 0.15f);
+         .configure = configure, .cost = 0.28f);
 
 GPU_TWIN(xstack, "Stack pictures in any layout", .flags = GPU_KEEPS_ACTIVATION,
-         .configure = configure, .cost = 0.15f);
+         .configure = configure, .cost = 0.28f);
