@@ -31,13 +31,7 @@ static Recursion design(float sigma, int steps)
 
 static int supports(AVFilterContext *ctx)
 {
-    const GPUShape shape = ff_gpu_input(ctx);
-
-    if (FFMAX(shape.w, shape.h) <= MAX_LINE)
-        return 0;
-    av_log(ctx, AV_LOG_ERROR, "%dx%d is too large: the limit is %d either way.\n", shape.w, shape.h,
-           MAX_LINE);
-    return AVERROR(ERANGE);
+    return ff_gpu_check_sides(ctx, ff_gpu_input(ctx), MAX_LINE);
 }
 
 /** sigmaV follows sigma only here, so that a command for sigma leaves it alone, as in the original.

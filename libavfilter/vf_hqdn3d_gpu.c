@@ -19,18 +19,9 @@ typedef struct Hqdn3d {
     int has_history;
 } Hqdn3d;
 
-static int check_size(AVFilterContext *ctx, GPUShape shape)
-{
-    if (FFMAX(shape.w, shape.h) <= MAX_LINE)
-        return 0;
-    av_log(ctx, AV_LOG_ERROR, "%dx%d is too large: the limit is %d either way.\n", shape.w, shape.h,
-           MAX_LINE);
-    return AVERROR(ERANGE);
-}
-
 static int supports(AVFilterContext *ctx)
 {
-    return check_size(ctx, ff_gpu_input(ctx));
+    return ff_gpu_check_sides(ctx, ff_gpu_input(ctx), MAX_LINE);
 }
 
 /** Declare the tables, and describe them in the parameters. */
@@ -94,7 +85,7 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
 static int follow_size(AVFilterContext *ctx, GPUShape shape)
 {
     Hqdn3d *s = ff_gpu_priv(ctx);
-    int ret   = check_size(ctx, shape);
+    int ret   = ff_gpu_check_sides(ctx, shape, MAX_LINE);
 
     if (ret >= 0)
         ret = av_gpu_frame_check_size(ff_gpu_device(ctx), shape.format, shape.w, shape.h, ctx);

@@ -134,6 +134,15 @@ int ff_gpu_check_format(AVFilterContext *ctx, const AVFrame *frame)
     return AVERROR(EINVAL);
 }
 
+int ff_gpu_check_sides(AVFilterContext *ctx, GPUShape shape, int limit)
+{
+    if (FFMAX(shape.w, shape.h) <= limit)
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "%dx%d is too large: the limit is %d either way.\n", shape.w, shape.h,
+           limit);
+    return AVERROR(ERANGE);
+}
+
 GPUShape ff_gpu_working_size(const AVFilterContext *ctx, const AVFrame *frame, GPUShape assumed)
 {
     const int is_smaller = frame->width < assumed.w || frame->height < assumed.h;

@@ -48,6 +48,9 @@ GPUShape ff_gpu_configured_input(const AVFilterContext *ctx);
 /** Check that a frame has the configured format, and log if it has not. */
 int ff_gpu_check_format(AVFilterContext *ctx, const AVFrame *frame);
 
+/** Check that neither side of a picture is longer than a limit, and log if one is. */
+int ff_gpu_check_sides(AVFilterContext *ctx, GPUShape shape, int limit);
+
 /**
  * Choose the size at which to filter a frame. Most originals go by a link and not by the frame:
  * they take the top left of a larger one, and read beyond a smaller one. A twin does the same,

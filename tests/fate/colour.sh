@@ -13,12 +13,6 @@ like_originals() {
     must_equal "$scratch/got" "$scratch/wanted" "other frames than with the originals: $*"
 }
 
-# refuses PATTERN GRAPH: the graph must fail with that message.
-refuses() {
-    $target_exec ./ffmpeg -nostdin -v warning -filter_complex "$2" -f null - 2>"$log" && fail "$2 was accepted"
-    expect "$log" "$1"
-}
-
 # write_cube: with a title, a comment and the line ends of Windows, as grading programs save it.
 write_cube() {
     awk 'BEGIN {
@@ -56,17 +50,17 @@ colour_still_hald() {
 colour_bad_files() {
     write_cube
     head -n 100 "$scratch/look.cube" >"$scratch/short.cube"
-    refuses 'Unexpected EOF' "$TEN_FRAMES,lut3d_gpu=$scratch/short.cube"
-    refuses 'absent.cube: No such file' "$TEN_FRAMES,lut3d_gpu=$scratch/absent.cube"
-    refuses 'width does not match' "${TEN_FRAMES}[a];testsrc2=s=30x30:d=0.4[b];[a][b]haldclut_gpu"
-    refuses 'Unsupported input primaries' "$TEN_FRAMES,colorspace_gpu=bt709"
+    must_refuse "lut3d_gpu=$scratch/short.cube" 'Unexpected EOF'
+    must_refuse "lut3d_gpu=$scratch/absent.cube" 'absent.cube: No such file'
+    must_refuse 'split[a][b];[b]crop=30:30[b];[a][b]haldclut_gpu' 'width does not match'
+    must_refuse colorspace_gpu=bt709 'Unsupported input primaries'
 }
 
 # What a twin refuses by name, the switch leaves to the original.
 colour_refusals() {
     for case in 'dither=fsb colorspace_gpu=all=bt709:iall=bt470bg:dither=fsb' \
         'pc=pwr colorchannelmixer_gpu=0.5:pc=pwr:pa=1' 'gbrpf32le format=gbrpf32le,colorchannelmixer_gpu=0.5'; do
-        refuses "${case% *} .* only color" "$TEN_FRAMES,${case#* }"
+        must_refuse "${case#* }" "${case% *} .* only color"
         with AVGPU_FILTERS=all run_twins -nostdin -filter_complex "$TEN_FRAMES,hflip,$(echo "${case#* }" | sed s/_gpu//)" -f null -
         expect "$log" 'So color[a-z]+ stays on the CPU'
     done
