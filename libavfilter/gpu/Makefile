@@ -5,7 +5,7 @@ include $(wildcard $(SRC_PATH)/libavfilter/gpu/*/Makefile)
 # The twins for every series of FFmpeg. ffbuild/graft registers each filter that is named here, and
 # in FFmpeg 9.0 also those in the makefiles of the families' folders.
 OBJS-$(CONFIG_AVGBLUR_GPU_FILTER)     += vf_avgblur_gpu.o
-OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
+OBJS-$(CONFIG_BWDIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o gpu/yadif_window.o
 OBJS-$(CONFIG_CONVOLUTION_GPU_FILTER) += vf_convolution_gpu.o
 OBJS-$(CONFIG_CROP_GPU_FILTER)        += vf_crop_gpu.o gpu/expressions.o gpu/place.o
 OBJS-$(CONFIG_GBLUR_GPU_FILTER)       += vf_gblur_gpu.o
@@ -24,7 +24,7 @@ OBJS-$(CONFIG_TRANSPOSE_GPU_FILTER)   += vf_transpose_gpu.o gpu/place.o
 OBJS-$(CONFIG_UNSHARP_GPU_FILTER)     += vf_unsharp_gpu.o
 OBJS-$(CONFIG_VFLIP_GPU_FILTER)       += vf_flip_gpu.o gpu/place.o
 OBJS-$(CONFIG_W3FDIF_GPU_FILTER)      += vf_w3fdif_gpu.o gpu/fields.o
-OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o
+OBJS-$(CONFIG_YADIF_GPU_FILTER)       += vf_yadif_gpu.o gpu/fields.o gpu/yadif_window.o
 
 # A kernel that a family names in GPU_KERNELS-$(CONFIG_...) is built only with one of its filters.
 GPU_ALL_KERNELS := $(sort $(basename $(notdir $(wildcard $(SRC_PATH)/kernels/*.kernel))))
