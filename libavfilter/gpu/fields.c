@@ -25,7 +25,8 @@ int ff_gpu_fields_configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDe
 {
     const GPUShape shape = ff_gpu_input(ctx);
 
-    ff_gpu_use_kernel(passes, kind->kernel, ff_gpu_log2_bytes(shape.format));
+    if (kind->kernel)
+        ff_gpu_use_kernel(passes, kind->kernel, ff_gpu_log2_bytes(shape.format));
     return check_size(ctx, kind, shape);
 }
 
@@ -34,9 +35,10 @@ int ff_gpu_fields_configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDe
  * current frame is its own neighbour.
  *
  * @param resized receives those of the fitted frames that are new, for the caller to free
+ * @param missing receives the bits of GPUDeinterlacer.declare
  */
 static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape assumed,
-                      AVFrame *fitted[3], AVFrame *resized[3])
+                      AVFrame *fitted[3], AVFrame *resized[3], int *missing)
 {
     const GPUShape shape = ff_gpu_working_size(ctx, window[1], assumed);
     int ret              = 0;
@@ -48,6 +50,8 @@ static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape a
         ret = ff_gpu_check_format(ctx, frame);
         if (!ff_gpu_same_shape(ff_gpu_working_size(ctx, frame, assumed), shape))
             frame = window[1];
+        if (frame != window[i])
+            *missing |= 1 << (i / 2);
         if (ret >= 0 && !ff_gpu_same_shape(ff_gpu_shape_of(frame), shape))
             ret = ff_gpu_fitted_clone(frame, shape, &resized[i]);
         fitted[i] = resized[i] ? resized[i] : frame;
@@ -55,12 +59,26 @@ static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape a
     return ret;
 }
 
+static void declare_kernel(AVFilterContext *ctx, const char *kernel, GPUShape shape,
+                           FieldParams params)
+{
+    const int later = GPU_OUTPUT(params.nb_outputs - 1);
+
+    ff_gpu_add_pass(ff_gpu_redeclare(ctx),
+                    &(GPUPass){
+                        .kernel  = kernel,
+                        .variant = ff_gpu_log2_bytes(shape.format),
+                        GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(1), GPU_INPUT(2), GPU_OUTPUT(0), later),
+                        GPU_PARAMS(params),
+                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS),
+                    });
+}
+
 static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame *const in[3],
-                       FieldParams params, AVFrame *const *out)
+                       int missing, FieldParams params, AVFrame *const *out)
 {
     const GPUShape shape = ff_gpu_shape_of(in[1]);
-    const int later      = GPU_OUTPUT(params.nb_outputs - 1);
-    const int ret        = check_size(ctx, kind, shape);
+    int ret              = check_size(ctx, kind, shape);
 
     if (ret < 0)
         return ret;
@@ -70,14 +88,12 @@ static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFram
     }
     params.planes = ff_gpu_planes(shape);
     params.peak   = ff_gpu_peak(shape.format);
-    ff_gpu_add_pass(ff_gpu_redeclare(ctx),
-                    &(GPUPass){
-                        .kernel  = kind->kernel,
-                        .variant = ff_gpu_log2_bytes(shape.format),
-                        GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(1), GPU_INPUT(2), GPU_OUTPUT(0), later),
-                        GPU_PARAMS(params),
-                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS),
-                    });
+    if (kind->declare)
+        ret = kind->declare(ctx, shape, params, missing);
+    else
+        declare_kernel(ctx, kind->kernel, shape, params);
+    if (ret < 0)
+        return ret;
     return ff_gpu_run(ctx,
                       &(GPURun){ .in = in, .nb_in = 3, .out = out, .nb_out = params.nb_outputs });
 }
@@ -87,10 +103,11 @@ int ff_gpu_fields_run(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFrame
 {
     AVFrame *fitted[3]  = { window[1], window[1], window[1] };
     AVFrame *resized[3] = { NULL };
-    int ret             = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized);
+    int missing         = 0;
+    int ret = fit_window(ctx, window, ff_gpu_shape_of(out[0]), fitted, resized, &missing);
 
     if (ret >= 0)
-        ret = interpolate(ctx, kind, fitted, params, out);
+        ret = interpolate(ctx, kind, fitted, missing, params, out);
     for (int i = 0; i < 3; i++)
         av_frame_free(&resized[i]);
     return ret;

@@ -12,6 +12,12 @@ typedef struct GPUDeinterlacer {
     const char *kernel;
     int min_width, min_height;
     int min_in_chroma; ///< whether the least size holds for every plane, or only for the picture
+    /**
+     * Instead of a kernel: see to it that the filter's passes suit a frame.
+     *
+     * @param missing bit 0 or 1 is set if the frame stands in for the one before or after it
+     */
+    int (*declare)(AVFilterContext *ctx, GPUShape shape, FieldParams params, int missing);
 } GPUDeinterlacer;
 
 /** Check the input's size, and ask for the kernel. */

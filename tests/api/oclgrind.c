@@ -109,6 +109,9 @@ static const Trial trials[] = {
 #endif
     { "nlmeans_gpu=30:3:1:3", "yuv420p", "128x4" },
     { "nlmeans_gpu=30:5:0:3", "gray", "5x17 1x1" },
+    /* The program deinterlace judges these. */
+    { "deinterlace_gpu=0", "yuv420p", "5x7", NULL, 1 },
+    { "deinterlace_gpu=quality=fast", "gray16", "17x5", NULL, 1 },
     /* The program tonemap judges these. */
     { "setparams=color_trc=smpte2084,tonemap_gpu=format=nv12", "p010", "128x2 129x5 1x1", NULL, 1 },
     { "setparams=color_trc=arib-std-b67:field_mode=tff,tonemap_gpu=format=yuva420p",

@@ -123,7 +123,7 @@ option_tables() {
 list_twins() {
     $target_exec ./ffmpeg -v error -filters >"$scratch/filters" || fail "ffmpeg cannot list its filters"
     expect "$scratch/filters" ' scale_gpu '
-    awk '$2 ~ /_gpu$/ && $2 != "program_gpu" && $2 != "tonemap_gpu" { print $2 }' "$scratch/filters"
+    awk '$2 ~ /_gpu$/ && $2 !~ /^(deinterlace|program|tonemap)_gpu$/ { print $2 }' "$scratch/filters"
 }
 
 # least_options FILTER: prints those without which it does not start.

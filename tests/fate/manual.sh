@@ -51,7 +51,7 @@ excuse() {
         echo "needs a GPU's codec"
     elif says ' (--sshlogin|--sshloginfile|--slf|-S)[ =]'; then
         echo 'needs another host'
-    elif says 'avgpu explain|gpu_filters[ =]all|AVGPU_FILTERS=all|tonemap_gpu' && [ "$host_major" -lt 9 ]; then
+    elif says 'avgpu explain|gpu_filters[ =]all|AVGPU_FILTERS=all|(deinterlace|tonemap)_gpu' && [ "$host_major" -lt 9 ]; then
         echo 'needs FFmpeg 9.0'
     elif says ' -c:v libx264 ' && ! is_built CONFIG_LIBX264_ENCODER; then
         echo 'needs libx264'

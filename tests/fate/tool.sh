@@ -68,7 +68,7 @@ tool_devices() {
 
 tool_filters() {
     others=program_gpu
-    [ "$host_major" -lt 9 ] || others="$others tonemap_gpu"
+    [ "$host_major" -lt 9 ] || others="$others deinterlace_gpu tonemap_gpu"
     # shellcheck disable=SC2086  # a list of names
     { list_twins && printf '%s\n' $others; } | LC_ALL=C sort >"$scratch/names"
     exits 0 filters
@@ -100,7 +100,7 @@ has_filter() { grep -q "define CONFIG_$1_FILTER 1" config_components.h; }
 
 nb_cases=32
 if [ "$host_major" -ge 9 ]; then
-    nb_cases=53
+    nb_cases=55
     for optional in BOXBLUR_GPU DRAWTEXT_GPU HQDN3D_GPU; do
         if has_filter $optional; then
             nb_cases=$((nb_cases + 2))
