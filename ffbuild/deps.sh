@@ -110,6 +110,9 @@ find_missing_packages() {
     recommend clang-format have clang-format
     recommend clang-tidy have clang-tidy
     recommend shellcheck have shellcheck
+    recommend flake8 have flake8
+    recommend mypy have mypy
+    recommend python3-numpy any_exists /usr/lib*/python3*/*-packages/numpy
     recommend parallel have parallel
     if have apt-get; then
         recommend dpkg-dev have dpkg-shlibdeps
