@@ -38,6 +38,11 @@ deinterlacing_peers
 kernel_time bwdif_cuda cuda bwdif_cuda=send_field
 start_up bwdif_vulkan vulkan "$up,bwdif_vulkan=send_field,$down"
 
+job deinterlace-1080 1920x1080 yuv420p deinterlace_gpu
+peer bwdif cpu bwdif
+
+job deinterlace-fast-1080 1920x1080 yuv420p deinterlace_gpu=quality=fast
+
 job conv3-2160 3840x2160 yuv420p "convolution_gpu=$SHARPEN"
 peer convolution_opencl opencl "$up,convolution_opencl=$SHARPEN,$down"
 kernel_time convolution_opencl opencl "convolution_opencl=$SHARPEN"
