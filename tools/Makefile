@@ -39,7 +39,7 @@ install-gpu-tool: $(GPU_TOOL)
 install-gpu-manual: $(AVGPU_ROOT)/README.md
 	$(Q)mkdir -p "$(GPU_MANUAL)/doc/examples"
 	$(INSTALL) -m 644 $< $(AVGPU_ROOT)/LICENSE "$(GPU_MANUAL)"
-	$(INSTALL) -m 644 $(wildcard $(SRC_PATH)/doc/gpu/*.md $(SRC_PATH)/doc/gpu/*.svg) "$(GPU_MANUAL)/doc"
+	$(INSTALL) -m 644 $(wildcard $(SRC_PATH)/doc/gpu/*.*) "$(GPU_MANUAL)/doc"
 	$(INSTALL) -m 644 $(wildcard $(addprefix $(SRC_PATH)/doc/gpu/examples/*.,c h kernel)) "$(GPU_MANUAL)/doc/examples"
 
 uninstall: uninstall-gpu
