@@ -66,12 +66,12 @@ def filmed(rng: Generator, footage: list[Video]) -> Video:
     return scene
 
 
-def move(rng: Generator, layer: Image.Image, zoom: int) -> list[Image.Image]:
+def move(rng: Generator, layer: list[Image.Image], zoom: int) -> list[Image.Image]:
     """Show a layer in each frame. At a zoom of 1 it moves by whole pixels, as graphics do."""
     path = track(rng) * (rng.random() < 0.7)
     size = (WIDTH * zoom, HEIGHT * zoom)
     turn = 0j
-    if zoom == 1 and rng.random() < 0.5:
+    if zoom == 1 and rng.random() < 0.4:
         path = np.rint(path[1] - path[0]) * (np.arange(FRAMES)[:, None] - FRAMES // 2)
     elif path.any() and rng.random() < 0.4:
         turn = complex(*rng.normal(0, log_uniform(rng, 0.001, 0.03), 2))
@@ -82,26 +82,31 @@ def move(rng: Generator, layer: Image.Image, zoom: int) -> list[Image.Image]:
         spin = (1 + turn) ** (i - FRAMES // 2)
         shift = centre - spin * centre + (complex(*offset) + complex(MARGIN, MARGIN)) * zoom
         matrix = (spin.real, -spin.imag, shift.real, spin.imag, spin.real, shift.imag)
-        frames.append(layer.transform(size, Image.Transform.AFFINE, matrix, sampler))
+        frames.append(layer[i].transform(size, Image.Transform.AFFINE, matrix, sampler))
     return frames
 
 
 def made_up(rng: Generator, footage: list[Video]) -> Video:
     """Move objects and text before a background."""
-    zoom = 1 if rng.random() < 0.3 else 2
+    zoom = 1 if rng.random() < 0.4 else 2
     size = ((WIDTH + 2 * MARGIN) * zoom, (HEIGHT + 2 * MARGIN) * zoom)
-    frames = move(rng, textures.surface(rng, size, footage), zoom)
-    for _ in range(rng.integers(3)):
+    is_plain = zoom == 1 and rng.random() < 0.4
+    if is_plain:
+        background = Image.new("RGBA", size, textures.colour(rng))
+    else:
+        background = textures.surface(rng, size, footage)
+    frames = move(rng, [background] * FRAMES, zoom)
+    for _ in range(rng.integers(3) + is_plain):
         if rng.random() < 0.35:
-            layer = textures.text(rng, size, zoom)
+            layer = textures.text(rng, size, zoom, FRAMES)
         else:
-            layer = textures.cutout(rng, size, footage)
+            layer = textures.cutout(rng, size, footage, FRAMES)
         frames = list(map(Image.alpha_composite, frames, move(rng, layer, zoom)))
 
     scaler = SCALERS[rng.integers(len(SCALERS))]
-    if zoom == 1 and rng.random() < 0.5:
+    if zoom == 1 and rng.random() < 0.7:
         scaler = Image.Resampling.NEAREST
-    contrast = min(rng.uniform(0.3, 1.5), 1)
+    contrast = min(rng.uniform(0.3, 2), 1)
     scene = []
     for band, shrink in enumerate((1, 2, 2)):
         plane_size = (WIDTH // shrink, HEIGHT // shrink)
@@ -111,6 +116,6 @@ def made_up(rng: Generator, footage: list[Video]) -> Video:
 
 
 def any_scene(rng: Generator, footage: list[Video]) -> Video:
-    if rng.random() < 0.55:
+    if rng.random() < 0.5:
         return filmed(rng, footage)
     return made_up(rng, footage)

@@ -8,7 +8,7 @@ import string
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from video import Video
 
@@ -16,6 +16,7 @@ Colour = tuple[int, int, int, int]
 Size = tuple[int, int]
 
 FONTS = ["Sans", "Sans-Bold", "SansMono", "SansMono-Bold", "Serif", "Serif-Bold"]
+CLOCK_FONTS = ["SansMono", "SansMono-Bold"]
 LETTERS = list(string.ascii_letters + string.digits + " " * 10 + ".,:-=")
 
 
@@ -114,23 +115,34 @@ def cells(rng: Generator, size: Size) -> Image.Image:
     return Image.composite(ends[0], ends[1], mix)
 
 
-def text(rng: Generator, size: Size, zoom: int) -> Image.Image:
-    """Make a ticker or a page of credits, on a band or on nothing."""
+def text(rng: Generator, size: Size, zoom: int, frames: int) -> list[Image.Image]:
+    """Make a ticker, credits or a running clock for each frame, on a band or on nothing."""
+    is_clock = rng.random() < 0.4
     height = int(log_uniform(rng, 9, 40)) * zoom
-    name = f"DejaVu{rng.choice(FONTS)}.ttf"
+    name = f"DejaVu{rng.choice(CLOCK_FONTS if is_clock else FONTS)}.ttf"
     font = ImageFont.truetype(name, height, layout_engine=ImageFont.Layout.BASIC)
+    smoothing = "1" if rng.random() < 0.4 else "L"
     ink = colour(rng)
-    picture = Image.new("RGBA", size, (*ink[:3], 0))
-    draw = ImageDraw.Draw(picture)
     pitch = int(height * rng.uniform(1.2, 2))
-    count = min(int(rng.choice([1, 2, 10])), size[1] // pitch)
+    count = min(int(rng.choice([1, 2, 10, 10])), size[1] // pitch)
     top = (size[1] - count * pitch) // 2
+    ground = Image.new("RGBA", size, (*ink[:3], 0))
     if rng.random() < 0.5:
-        draw.rectangle((0, top, size[0], top + count * pitch), colour(rng))
-    for line in range(count):
-        words = "".join(rng.choice(LETTERS, 2 * size[0] // height))
-        draw.text((0, top + line * pitch), words, ink, font)
-    return picture
+        ImageDraw.Draw(ground).rectangle((0, top, size[0], top + count * pitch), colour(rng))
+
+    alphabet = list(string.digits) if is_clock else LETTERS
+    lines = rng.choice(alphabet, (count, 2 * size[0] // height))
+    restlessness = rng.choice([0, 0.3, 1, 1], lines.shape)
+    pictures = []
+    for _ in range(frames if is_clock else 1):
+        changes = rng.random(lines.shape) < restlessness
+        lines = np.where(changes, rng.choice(alphabet, lines.shape), lines)
+        pictures.append(ground.copy())
+        draw = ImageDraw.Draw(pictures[-1])
+        draw.fontmode = smoothing
+        for number, line in enumerate(lines):
+            draw.text((0, top + number * pitch), "".join(line), ink, font)
+    return pictures if is_clock else pictures * frames
 
 
 def surface(rng: Generator, size: Size, footage: list[Video]) -> Image.Image:
@@ -149,12 +161,16 @@ def surface(rng: Generator, size: Size, footage: list[Video]) -> Image.Image:
     return Image.new("RGBA", size, colour(rng))
 
 
-def cutout(rng: Generator, size: Size, footage: list[Video]) -> Image.Image:
-    """Make a few objects with nothing around them."""
+def cutout(rng: Generator, size: Size, footage: list[Video], frames: int) -> list[Image.Image]:
+    """Make a few objects with nothing around them, for each frame. Some flicker, as fire does."""
     mask = Image.new("RGBA", size)
     draw = ImageDraw.Draw(mask)
     for _ in range(rng.integers(3, 12)):
         draw_shape(rng, draw, size, log_uniform(rng, 0.02, 0.2) * size[1], 0)
-    picture = surface(rng, size, footage)
-    picture.putalpha(mask.getchannel("A"))
-    return picture
+    filling = surface(rng, size, footage)
+    flickers = rng.random() < 0.2
+    pictures = []
+    for _ in range(frames if flickers else 1):
+        pictures.append(ImageChops.offset(filling, *(rng.integers(size) * flickers).tolist()))
+        pictures[-1].putalpha(mask.getchannel("A"))
+    return pictures if flickers else pictures * frames

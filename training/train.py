@@ -29,8 +29,8 @@ def parse_arguments() -> argparse.Namespace:
                                      formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("footage", type=Path, nargs="+", help="progressive video files")
     parser.add_argument("--seed", type=int, default=1, help="of all random choices")
-    parser.add_argument("--scenes", type=int, default=4000, help="to cut crops from")
-    parser.add_argument("--steps", type=int, default=70000, help="of the optimiser")
+    parser.add_argument("--scenes", type=int, default=3200, help="to cut crops from")
+    parser.add_argument("--steps", type=int, default=56000, help="of the optimiser")
     parser.add_argument("--output", type=Path, help="the file to write",
                         default=ROOT / "libavfilter/gpu/deinterlace/weights.c")
     arguments = parser.parse_args()
