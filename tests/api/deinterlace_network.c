@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-#include "libavfilter/gpu/deinterlace/weights.h"
+/* A build without the filter has no weights in its library, and still links the test. */
+#include "libavfilter/gpu/deinterlace/weights.c" /* NOLINT(bugprone-suspicious-include) */
 #include "libavutil/common.h"
 #include "check.h"
 #include "deinterlace_reference.h"
