@@ -16,6 +16,12 @@ FUNCTION int log_scale(int value)
     return log_scales(splat(value)).x;
 }
 
+/* Pack four values of 8 bits. */
+FUNCTION int word_of(int4 v)
+{
+    return v.x | v.y << 8 | v.z << 16 | v.w << 24;
+}
+
 FUNCTION int magnitude(int value)
 {
     return max(value, -value);
