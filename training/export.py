@@ -15,12 +15,24 @@ WEIGHT_UNIT = 4096
 
 HEAD = """\
 /* The weights of deinterlace_gpu's networks. training/train.py writes this file, and
- * doc/deinterlace.md credits the footage that it learns from.
+ * doc/deinterlace.md credits the footage that it learns from. The filter and the tests' reference
+ * each include it, so that the tests link with a library that lacks the filter.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "weights.h"
+#ifndef AVFILTER_GPU_DEINTERLACE_WEIGHTS_H
+#define AVFILTER_GPU_DEINTERLACE_WEIGHTS_H
+
+#include <stdint.h>
+
+#include "kernels/params/deinterlace.h"
 
 /* clang-format off */
+"""
+
+TAIL = """\
+/* clang-format on */
+
+#endif /* AVFILTER_GPU_DEINTERLACE_WEIGHTS_H */
 """
 
 
@@ -48,10 +60,11 @@ def layers_of(network: Network) -> dict[str, Tensor]:
 def write_weights(networks: dict[str, Network], path: Path) -> None:
     lines = []
     for quality, network in networks.items():
-        lines.append(f"const int16_t ff_gpu_{quality}_weights[][CHANNELS] = {{")
+        size = f"[{quality.upper()}_WEIGHT_ROWS][CHANNELS]"
+        lines.append(f"static const int16_t {quality}_weights{size} = {{")
         for name, rows in layers_of(network).items():
             lines.append(f"    /* {name} */")
             for row in rows.round().int().tolist():
                 lines.append(f"    {{ {', '.join(map(str, row))} }},")
         lines.append("};\n")
-    path.write_text(HEAD + "\n".join(lines))
+    path.write_text(HEAD + "\n".join(lines) + TAIL)

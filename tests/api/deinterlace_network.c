@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* A build without the filter has no weights in its library, and still links the test. */
-#include "libavfilter/gpu/deinterlace/weights.c" /* NOLINT(bugprone-suspicious-include) */
+#include "libavfilter/gpu/deinterlace/weights.h"
 #include "libavutil/common.h"
 #include "check.h"
 #include "deinterlace_reference.h"
@@ -69,7 +68,7 @@ static void convolve(const Embedded *all, int width, int rows, int x, int row, i
     }
     for (int c = 0; c < CHANNELS; c++) {
         const int sum =
-            neuron(ff_gpu_best_weights + LAYER_ROW(BEST_TERMS), c, inputs, count, 32, 12);
+            neuron(best_weights + LAYER_ROW(BEST_TERMS), c, inputs, count, 32, 12);
 
         hidden[c] = clamp(sum, 0, 255);
     }
@@ -94,7 +93,7 @@ static int64_t correction(Rows weights, int nb_terms, const int *hidden, const i
 void deinterlace_plane(const Window *w, const Motion *motion, int nb_terms, uint16_t *out)
 {
     const int is_best  = nb_terms == BEST_TERMS;
-    const Rows weights = is_best ? ff_gpu_best_weights : ff_gpu_fast_weights;
+    const Rows weights = is_best ? best_weights : fast_weights;
     const int rows     = (w->height + w->parity) / 2;
     Embedded *all      = calloc((size_t)rows * w->width, sizeof(*all));
 

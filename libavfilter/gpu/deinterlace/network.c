@@ -145,10 +145,10 @@ void ff_gpu_deinterlace_network(GPUPasses *passes, const DeinterlaceJob *job,
     n.taps  = add_taps(passes);
     n.terms = ff_gpu_add_scratch(passes, cells * (nb_terms + NEIGHBOURS) * sizeof(int16_t[4]));
     if (job->is_best) {
-        n.weights = ff_gpu_add_table(passes, ff_gpu_best_weights, sizeof(ff_gpu_best_weights));
+        n.weights = ff_gpu_add_table(passes, best_weights, sizeof(best_weights));
         n.hidden  = ff_gpu_add_scratch(passes, cells * CHANNELS * sizeof(uint8_t[4]));
     } else {
-        n.weights = ff_gpu_add_table(passes, ff_gpu_fast_weights, sizeof(ff_gpu_fast_weights));
+        n.weights = ff_gpu_add_table(passes, fast_weights, sizeof(fast_weights));
         n.hidden  = n.terms; /* never read */
     }
     for (int i = 0; i < job->nb_outputs; i++)
