@@ -33,6 +33,9 @@ const AVGPUKernel *const *avfilter_gpu_kernels(void);
  */
 int avfilter_gpu_set_default_mode(const char *mode, void *log_ctx);
 
+/** Get the mode of graphs that have none of their own, or "" if AVGPU_FILTERS spells no mode. */
+const char *avfilter_gpu_get_default_mode(void);
+
 /**
  * Say how long a job will be, so that the mode auto opens no device for a short one. Without this
  * it expects a long one. Call it before avfilter_graph_config().
@@ -82,6 +85,15 @@ int avfilter_gpu_expect_hardware_frames(AVFilterContext *source, const AVBufferR
  *         0 if it is unchanged, and has to be downloaded. Or a negative error code.
  */
 int avfilter_gpu_import_frame(AVFilterContext *source, AVFrame *frame);
+
+/**
+ * Find the context to which a configured graph uploads the frames of a buffer source, so that a
+ * decoder can write them to its pinned memory. See avcodec_gpu_get_buffer().
+ *
+ * @return no new reference, so valid as long as the graph; or NULL if no _gpu filter gets the
+ * frames as they are
+ */
+AVGPUContext *avfilter_gpu_source_context(AVFilterContext *source);
 
 /**
  * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames,

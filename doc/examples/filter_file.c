@@ -2,13 +2,16 @@
  *
  *     filter_file in.ts bwdif_gpu,scale_gpu=1280:-2 out.mkv
  *
- * Twins need no set-up. The only call that matters to them is the one that allows holding.
+ * Twins need no set-up. Two things here only make them faster: the graph may hold frames, and the
+ * decoder writes to memory that the device reads directly.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include <libavcodec/avcodec.h>
+#include <libavcodec/gpu.h>
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <libavfilter/gpu.h>
@@ -22,6 +25,7 @@ typedef struct Job {
     AVCodecContext *decoder, *encoder;
     AVFilterGraph *graph;
     AVFilterContext *source, *sink;
+    _Atomic(AVGPUContext *) gpu; /* the graph's, once that is configured */
     AVPacket *packet;
     AVFrame *frame;
     int nb_frames, most_held;
@@ -44,6 +48,14 @@ static int unless_drained(int ret)
     return ret == AVERROR(EAGAIN) || ret == AVERROR_EOF ? 0 : ret;
 }
 
+/* The decoder's threads call this. */
+static int get_buffer(AVCodecContext *decoder, AVFrame *frame, int flags)
+{
+    Job *job = decoder->opaque;
+
+    return avcodec_gpu_get_buffer(decoder, frame, flags, atomic_load(&job->gpu));
+}
+
 static int open_input(Job *job)
 {
     const AVCodec *codec;
@@ -60,6 +72,8 @@ static int open_input(Job *job)
         avcodec_parameters_to_context(job->decoder, job->input_stream->codecpar));
     job->decoder->pkt_timebase = job->input_stream->time_base;
     job->decoder->thread_count = 0;
+    job->decoder->opaque       = job;
+    job->decoder->get_buffer2  = get_buffer;
     TRY("open the decoder", avcodec_open2(job->decoder, codec, NULL));
     return 0;
 }
@@ -143,6 +157,7 @@ static int open_graph(Job *job, const AVFrame *first)
     avfilter_graph_gpu_allow_holding(job->graph);
 
     TRY("configure the graph", avfilter_graph_config(job->graph, NULL));
+    atomic_store(&job->gpu, avfilter_gpu_source_context(job->source));
     return 0;
 }
 
@@ -270,9 +285,9 @@ int main(int argc, char **argv)
 
     av_frame_free(&job.frame);
     av_packet_free(&job.packet);
+    avcodec_free_context(&job.decoder); /* before the graph, whose context it uses */
     avfilter_graph_free(&job.graph);
     avcodec_free_context(&job.encoder);
-    avcodec_free_context(&job.decoder);
     avformat_close_input(&job.input);
     if (job.output)
         avio_closep(&job.output->pb);

@@ -10,6 +10,7 @@
 #include "graph.h"
 #include "hardware/placement.h"
 #include "planning.h"
+#include "residency.h"
 #include "switch/mode.h"
 
 static int has_twins(const AVFilterGraph *graph)
@@ -186,6 +187,16 @@ int avfilter_graph_gpu_set_context(AVFilterGraph *graph, AVGPUContext *gpu)
             ret = ff_gpu_adopt(twin, gpu);
     }
     return ret;
+}
+
+AVGPUContext *avfilter_gpu_source_context(AVFilterContext *source)
+{
+    const GPUTwin *consumer;
+
+    if (!ff_gpu_graph(source->graph) || source->nb_outputs != 1 || !source->outputs[0])
+        return NULL;
+    consumer = ff_gpu_first_consumer(source->outputs[0]);
+    return consumer ? consumer->gpu : NULL;
 }
 
 void avfilter_graph_gpu_expect_length(AVFilterGraph *graph, int64_t duration, int64_t nb_frames)

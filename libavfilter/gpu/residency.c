@@ -76,20 +76,24 @@ static GPUTwin *shares_uploads(AVFilterContext *ctx)
     return consumers.nb_inputs > 1 ? consumers.first : NULL;
 }
 
+GPUTwin *ff_gpu_first_consumer(AVFilterLink *link)
+{
+    Consumers consumers = { 0 };
+
+    if (takes_handles(link->dst))
+        return ff_gpu_twin(link->dst);
+    ff_gpu_walk(link->dst, GPU_DOWNSTREAM, count_consumers, &consumers);
+    return consumers.first;
+}
+
 GPUTwin *ff_gpu_decoder_consumer(AVFilterLink *link)
 {
     const AVBufferRef *device = ff_gpu_decoder_device(link->src);
-    Consumers consumers       = { 0 };
+    GPUTwin *consumer         = device ? ff_gpu_first_consumer(link) : NULL;
 
-    if (!device)
+    if (!consumer || !av_gpu_copies_frames_of(consumer->gpu, device))
         return NULL;
-    if (takes_handles(link->dst))
-        consumers.first = ff_gpu_twin(link->dst);
-    else
-        ff_gpu_walk(link->dst, GPU_DOWNSTREAM, count_consumers, &consumers);
-    if (!consumers.first || !av_gpu_copies_frames_of(consumers.first->gpu, device))
-        return NULL;
-    return consumers.first;
+    return consumer;
 }
 
 static int is_reused(AVFilterLink *link)

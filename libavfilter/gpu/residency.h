@@ -17,6 +17,9 @@ int ff_gpu_passes_frames(const AVFilterContext *ctx);
  */
 GPUTwin *ff_gpu_twin_before(AVFilterContext *ctx);
 
+/** Find the first twin that gets a link's frames as they are. @return it, or NULL */
+GPUTwin *ff_gpu_first_consumer(AVFilterLink *link);
+
 /**
  * Find the twin that imports a hardware decoder's frames, for the link from their buffer source.
  * The twins must have their devices.

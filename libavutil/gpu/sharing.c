@@ -113,7 +113,8 @@ static int open_best(AVGPUContext **pctx, const GPUContextSettings *settings, in
         ret = ff_gpu_context_create(pctx, dev, settings, &driver_failed, log);
     if (!driver_failed || names_one)
         return ret;
-    av_log(log, AV_LOG_WARNING, "Looking for a device other than %s/%d.\n", tried.backend->name,
+    /* Not for the caller's log, which may hide failures: this matters after a success too. */
+    av_log(NULL, AV_LOG_WARNING, "Looking for a device other than %s/%d.\n", tried.backend->name,
            tried.index);
     return open_best(pctx, settings, shared, &tried, log);
 }

@@ -31,10 +31,13 @@ static int parse(const char *text)
     return AVERROR(EINVAL);
 }
 
-/** @param source receives the name of the place where the mode is spelled */
+/**
+ * @param graph  NULL for the default of all graphs
+ * @param source receives the name of the place where the mode is spelled
+ */
 static const char *find_spelling(const AVFilterGraph *graph, const char **source)
 {
-    const char *option   = ((const FFFilterGraph *)graph)->gpu_filters;
+    const char *option   = graph ? ((const FFFilterGraph *)graph)->gpu_filters : NULL;
     const char *variable = getenv("AVGPU_FILTERS");
     const int mode       = atomic_load(&default_mode);
 
@@ -88,4 +91,11 @@ int avfilter_gpu_set_default_mode(const char *mode, void *log_ctx)
     if (ret >= 0)
         atomic_store(&default_mode, mode ? parse(mode) : -1);
     return ret;
+}
+
+const char *avfilter_gpu_get_default_mode(void)
+{
+    const int mode = ff_gpu_mode(NULL);
+
+    return mode < 0 ? "" : names[mode];
 }
