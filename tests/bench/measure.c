@@ -6,6 +6,9 @@
  *            milliseconds per frame, and the peak of resident memory in MiB.
  *        measure start COMMAND...
  *            Prints the milliseconds until a command prints its first line of framecrc.
+ *        measure whole LIMIT COMMAND...
+ *            Runs a command to its end, and fails if that takes over LIMIT seconds. Prints its
+ *            seconds, its CPU seconds, and the peak of resident memory in MiB.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -173,15 +176,45 @@ static int measure_start(char **command)
     return !complete;
 }
 
+static void kill_child(int signal)
+{
+    kill(children->pid, SIGKILL);
+}
+
+static double in_seconds(struct timeval time)
+{
+    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
+static int measure_whole(unsigned limit, char **command)
+{
+    const double launched = seconds(CLOCK_MONOTONIC);
+    struct rusage usage;
+    int status;
+
+    launch(command);
+    signal(SIGALRM, kill_child);
+    alarm(limit);
+    if (waitpid(children->pid, &status, 0) < 0 || status)
+        return 1;
+    CHECK(!getrusage(RUSAGE_CHILDREN, &usage));
+    printf("%.3f %.2f %ld\n", seconds(CLOCK_MONOTONIC) - launched,
+           in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime), usage.ru_maxrss >> 10);
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     const long copies = argc > 4 ? strtol(argv[3], NULL, 10) : 0;
 
     if (argc > 2 && !strcmp(argv[1], "start"))
         return measure_start(argv + 2);
+    if (argc > 3 && !strcmp(argv[1], "whole"))
+        return measure_whole(strtoul(argv[2], NULL, 10), argv + 3);
     if (copies < 1 || copies > MAX_COPIES || strcmp(argv[1], "rate") != 0 ||
         strtod(argv[2], NULL) <= 0) {
-        fprintf(stderr, "usage: measure rate SECONDS COPIES COMMAND... | start COMMAND...\n");
+        fprintf(stderr, "usage: measure rate SECONDS COPIES COMMAND... | start COMMAND... | "
+                        "whole LIMIT COMMAND...\n");
         return 2;
     }
     while (nb_children < copies)

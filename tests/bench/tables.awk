@@ -1,4 +1,4 @@
-# The benchmark's figures as Markdown. Comes after figures.awk.
+# The benchmark's figures as Markdown. Comes after figures.awk and whole.awk.
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
 function heading(title, columns,    rule) {
@@ -137,12 +137,16 @@ function ways(job,    b) {
 
 END {
     print machine "."
-    rates()
-    ratios()
-    costs()
-    kernels()
-    hardware()
-    starts()
+    if (nb_whole_jobs)
+        whole_table()
+    if (nb_jobs) {
+        rates()
+        ratios()
+        costs()
+        kernels()
+        hardware()
+        starts()
+    }
     for (each = 1; each <= nb_jobs; each++)
         if (contenders[jobs[each], "eight"])
             ways(jobs[each])
