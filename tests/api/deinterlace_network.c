@@ -67,8 +67,7 @@ static void convolve(const Embedded *all, int width, int rows, int x, int row, i
                 inputs[count++] = all[start + clamp(x + dx, 0, width - 1)].hidden[c];
     }
     for (int c = 0; c < CHANNELS; c++) {
-        const int sum =
-            neuron(best_weights + LAYER_ROW(BEST_TERMS), c, inputs, count, 32, 12);
+        const int sum = neuron(best_weights + LAYER_ROW(BEST_TERMS), c, inputs, count, 32, 12);
 
         hidden[c] = clamp(sum, 0, 255);
     }
