@@ -94,6 +94,8 @@ int av_gpu_cache_clear(const char *dir);
  *                - cache_dir (AVGPU_CACHE_DIR): folder of the program cache; empty for none
  *                - trace (AVGPU_TRACE): file for a timeline, written at the last release
  *                - upload (AVGPU_UPLOAD): how Vulkan uploads; auto, shader, copy or transfer
+ *                - unified (AVGPU_UNIFIED): 0 makes a device with unified memory transfer frames
+ *                  like any other; see av_gpu_has_unified_memory()
  *                - budget (AVGPU_BUDGET): a size such as 512M; see av_gpu_budget_left()
  * @param log_ctx receives the reasons of a failure; may be NULL
  */
@@ -150,6 +152,12 @@ const char *av_gpu_device_name(const AVGPUContext *ctx);
 
 /** Tell whether the device only imitates a GPU on the CPU, as lavapipe and PoCL do. */
 int av_gpu_is_software(const AVGPUContext *ctx);
+
+/**
+ * Tell whether kernels read and write pinned memory as fast as the device's own, so that a frame
+ * need not be copied between the two. See av_gpu_frame_view().
+ */
+int av_gpu_has_unified_memory(const AVGPUContext *ctx);
 
 enum AVGPUTotal {
     AV_GPU_TOTAL_UPLOADS,      ///< frames uploaded
@@ -407,6 +415,18 @@ int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame 
 
 /** Tell whether a frame's pixels are in device memory. */
 int av_gpu_frame_on_device(const AVFrame *frame);
+
+/**
+ * Make a pinned frame into a device frame too, in a context with unified memory. Both then refer to
+ * one buffer, which counts as pinned. Upload and download between the two as ever: that orders the
+ * work and is counted, but copies nothing. The host must leave the pixels alone while work uses
+ * them.
+ *
+ * @param view a blank frame; receives the format, the size and a reference to the buffer
+ * @param src  a pinned frame as av_gpu_frame_get_buffer() made it; or a view, to get that back
+ * @return AVERROR(ENOSYS), without a message, for any other frame or context
+ */
+int av_gpu_frame_view(AVFrame *view, const AVFrame *src);
 
 /**
  * Start copying the pixels of a host frame, of any strides, to a device frame of the same format

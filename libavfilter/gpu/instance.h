@@ -59,6 +59,7 @@ typedef struct GPUTwin {
     GPUGraph *graph;
     GPUShape configured;     ///< of the first input at that time
     int is_resized_upstream; ///< whether a filter before it may change the size of frames
+    int feeds_host;          ///< whether its frames are downloaded
     GPUPasses *passes, *spare_passes;
     GPUTasks tasks;
     GPUResults results;

@@ -15,6 +15,7 @@ struct GPUPicture {
     int is_reused;
 
     AVFrame *device; ///< NULL until it is needed, and once it is evicted
+    int is_view;     ///< whether device lies in pinned memory, as it can if memory is unified
     AVGPUContext *gpu;
     uint64_t last_run;
     GPUPicture *older, *newer;
@@ -107,6 +108,20 @@ static AVBufferRef *new_picture(GPUPictures *pictures)
     return buffer;
 }
 
+/** @param view NULL on failure */
+static int new_view(const AVFrame *frame, AVFrame **view)
+{
+    int ret;
+
+    *view = av_frame_alloc();
+    if (!*view)
+        return AVERROR(ENOMEM);
+    ret = av_gpu_frame_view(*view, frame);
+    if (ret < 0)
+        av_frame_free(view);
+    return ret;
+}
+
 /** @param memory as for ff_gpu_alloc_frame() */
 static int start_download(GPUPicture *picture, GPUMemory *memory)
 {
@@ -115,8 +130,11 @@ static int start_download(GPUPicture *picture, GPUMemory *memory)
 
     if (picture->host)
         return 0;
-    ret = ff_gpu_alloc_frame(memory, picture->gpu, AV_GPU_MEMORY_PINNED,
-                             ff_gpu_shape_of(picture->device), &pinned);
+    if (picture->is_view)
+        ret = new_view(picture->device, &pinned);
+    else
+        ret = ff_gpu_alloc_frame(memory, picture->gpu, AV_GPU_MEMORY_PINNED,
+                                 ff_gpu_shape_of(picture->device), &pinned);
     if (ret < 0)
         return ret;
     /* Making room for the pinned frame may have evicted this very picture. */
@@ -182,22 +200,46 @@ int ff_gpu_evict_all(GPUPictures *pictures)
     return count;
 }
 
+static int is_over_budget(const GPUPictures *pictures, AVGPUContext *gpu)
+{
+    if (pictures->oldest->is_view && av_gpu_budget_left(gpu, AV_GPU_BUDGET_PINNED) <= 0)
+        return 1;
+    return av_gpu_budget_left(gpu, AV_GPU_BUDGET_DEVICE) <= 0;
+}
+
 /** Pictures pile up before a join whose other input is late, and in filters such as reverse. */
 static void keep_to_budget(GPUPictures *pictures, AVGPUContext *gpu)
 {
-    while (pictures->count > pictures->working_set &&
-           av_gpu_budget_left(gpu, AV_GPU_BUDGET_DEVICE) <= 0)
+    while (pictures->count > pictures->working_set && is_over_budget(pictures, gpu))
         if (!evict_oldest(pictures))
             break;
 }
 
-static int alloc_device_copy(GPUPicture *picture, AVGPUContext *gpu, GPUShape shape)
+static int alloc_view(GPUPicture *picture, AVGPUContext *gpu, GPUShape shape)
 {
+    AVFrame *pinned;
+    int ret;
+
+    ret = ff_gpu_alloc_frame(picture->pictures->memory, gpu, AV_GPU_MEMORY_PINNED, shape, &pinned);
+    if (ret >= 0)
+        ret = new_view(pinned, &picture->device);
+    av_frame_free(&pinned);
+    return ret;
+}
+
+/** @param meets_host whether the picture comes from the host, or will go there */
+static int alloc_device_copy(GPUPicture *picture, AVGPUContext *gpu, GPUShape shape, int meets_host)
+{
+    GPUMemory *memory = picture->pictures->memory;
     int ret;
 
     keep_to_budget(picture->pictures, gpu);
-    ret = ff_gpu_alloc_frame(picture->pictures->memory, gpu, AV_GPU_MEMORY_DEVICE, shape,
-                             &picture->device);
+    picture->is_view =
+        meets_host && av_gpu_has_unified_memory(gpu) && !ff_gpu_pinned_is_scarce(memory, gpu);
+    if (picture->is_view)
+        ret = alloc_view(picture, gpu, shape);
+    else
+        ret = ff_gpu_alloc_frame(memory, gpu, AV_GPU_MEMORY_DEVICE, shape, &picture->device);
     if (ret < 0)
         return ret;
     picture->gpu = gpu;
@@ -226,7 +268,7 @@ int ff_gpu_wrap(GPUPictures *pictures, AVFrame *frame, int is_reused)
     return 0;
 }
 
-int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame)
+int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame, int is_for_host)
 {
     int ret;
 
@@ -238,7 +280,7 @@ int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame)
         return AVERROR(ENOMEM);
     picture_of(frame)->was_rendered = 1;
 
-    ret = alloc_device_copy(picture_of(frame), gpu, ff_gpu_shape_of(frame));
+    ret = alloc_device_copy(picture_of(frame), gpu, ff_gpu_shape_of(frame), is_for_host);
     if (ret < 0)
         av_buffer_unref(&frame->buf[0]);
     return ret;
@@ -252,7 +294,7 @@ static int upload(GPUPicture *picture, AVGPUContext *gpu)
     if (ret < 0)
         return ret;
     drop_device_copy(picture);
-    ret = alloc_device_copy(picture, gpu, ff_gpu_shape_of(picture->host));
+    ret = alloc_device_copy(picture, gpu, ff_gpu_shape_of(picture->host), 1);
     if (ret < 0)
         return ret;
 

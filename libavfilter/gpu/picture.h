@@ -39,8 +39,12 @@ int ff_gpu_was_rendered(const AVFrame *handle);
  */
 int ff_gpu_wrap(GPUPictures *pictures, AVFrame *frame, int is_reused);
 
-/** Turn a frame without pixels into the handle of a new picture, for the device to write. */
-int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame);
+/**
+ * Turn a frame without pixels into the handle of a new picture, for the device to write.
+ *
+ * @param is_for_host whether it will be downloaded, which unified memory can then spare
+ */
+int ff_gpu_new_picture(GPUPictures *pictures, AVGPUContext *gpu, AVFrame *frame, int is_for_host);
 
 /**
  * Get a handle's picture on a device, and start uploading it if it is not there.

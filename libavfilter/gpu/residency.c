@@ -142,6 +142,7 @@ static int plan_entry(AVFilterLink *link)
 
 static int plan_exit(AVFilterLink *link)
 {
+    GPUTwin *producer;
     AVGPUContext *gpu;
 
     if (gives_handles(link->src)) {
@@ -155,6 +156,9 @@ static int plan_exit(AVFilterLink *link)
     gpu = source_of_handles(link);
     if (!gpu)
         return 0;
+    producer = ff_gpu_twin_before(link->src);
+    if (producer)
+        producer->feeds_host = 1;
     return ff_gpu_link_unwraps(link, gpu);
 }
 

@@ -217,7 +217,7 @@ int ff_gpu_new_successor(AVFilterContext *ctx, AVFrame *input, int w, int h, AVF
 int ff_gpu_new_output(AVFilterContext *ctx, AVFrame *frame, AVFrame **device)
 {
     const GPUTwin *twin = ff_gpu_twin(ctx);
-    const int ret       = ff_gpu_new_picture(&twin->graph->pictures, twin->gpu, frame);
+    const int ret = ff_gpu_new_picture(&twin->graph->pictures, twin->gpu, frame, twin->feeds_host);
 
     if (ret < 0)
         return ret;

@@ -80,6 +80,7 @@ typedef struct GPUDevice {
     char name[288];        ///< for the log
     int timed;             ///< whether commands get times
     enum GPUUpload upload; ///< the wish, which open() replaces by what it does
+    int is_unified;        ///< likewise: whether pinned buffers may serve as device buffers too
 
     /* Set by open(). */
     char identity[768]; ///< all that a compiled program depends on: device, driver, options
@@ -123,7 +124,10 @@ typedef struct GPURange {
     size_t offset, size;
 } GPURange;
 
-/** Rows that a transfer copies, in bytes. On the host they begin where their range does. */
+/**
+ * Rows that a transfer copies, in bytes. On the host they begin where their range does. There are
+ * none if both sides are the same memory: the transfer then only makes it visible to the other.
+ */
 typedef struct GPURegion {
     size_t device_offset;
     size_t device_stride, host_stride;

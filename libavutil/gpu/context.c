@@ -78,11 +78,12 @@ static int start(AVGPUContext *ctx, const GPUContextSettings *settings, int *dri
     if (ret < 0)
         return ret;
 
-    dev->log       = ctx;
-    dev->timed     = settings->trace != NULL;
-    dev->upload    = settings->upload;
-    ret            = dev->backend->open(dev);
-    *driver_failed = ret < 0;
+    dev->log        = ctx;
+    dev->timed      = settings->trace != NULL;
+    dev->upload     = settings->upload;
+    dev->is_unified = settings->unified;
+    ret             = dev->backend->open(dev);
+    *driver_failed  = ret < 0;
     if (ret < 0)
         return ret;
 
@@ -117,6 +118,8 @@ static void log_opening(AVGPUContext *ctx, const GPUContextSettings *settings)
     const int picked_for_us = !dev->host && !av_strcasecmp(settings->device, "auto");
 
     av_log(ctx, AV_LOG_VERBOSE, "Opened %s: %s.\n", dev->name, dev->queues);
+    if (dev->is_unified)
+        av_log(ctx, AV_LOG_VERBOSE, "%s has unified memory.\n", dev->name);
     if (picked_for_us && av_gpu_is_software(ctx))
         av_log(ctx, AV_LOG_WARNING,
                "No GPU was found, so %s runs the kernels on the CPU. The results are the same, "
@@ -253,6 +256,11 @@ int64_t avpriv_gpu_work_limit(const AVGPUContext *ctx)
 int av_gpu_is_software(const AVGPUContext *ctx)
 {
     return ctx->device->found[ctx->device->index].kind == GPU_SOFTWARE;
+}
+
+int av_gpu_has_unified_memory(const AVGPUContext *ctx)
+{
+    return ctx->device->is_unified;
 }
 
 int64_t av_gpu_total(const AVGPUContext *ctx, enum AVGPUTotal total)

@@ -19,7 +19,7 @@ static const char *resolve(GPUUse *use, const AVGPUContext *ctx, const AVGPUBind
     GPUBuffer *buf = ff_gpu_buffer(binding->buffer);
     size_t room;
 
-    if (!buf || buf->ctx != ctx || buf->allocation.memory != AV_GPU_MEMORY_DEVICE)
+    if (!buf || buf->ctx != ctx || !ff_gpu_is_for_device(binding->buffer))
         return "it needs buffers on its own device";
     if (binding->offset >= binding->buffer->size)
         return "a range begins past the end of its buffer";

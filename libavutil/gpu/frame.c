@@ -2,7 +2,8 @@
  *
  * A host frame takes one of three ways. One from av_gpu_frame_get_buffer() is laid out as on the
  * device, and goes in one piece. Any other in pinned memory goes plane by plane. One in ordinary
- * memory is first copied to a staging frame.
+ * memory is first copied to a staging frame, which with unified memory may be the device frame
+ * itself.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -10,6 +11,7 @@
 #include "libavutil/imgutils.h"
 #include "libavutil/macros.h"
 #include "libavutil/pixdesc.h"
+#include "layout.h"
 #include "transfer.h"
 
 /** Where the planes lie on the device, in bytes. */
@@ -82,22 +84,12 @@ static int check_pair(AVGPUContext *ctx, const AVFrame *device, const AVFrame *h
     return 0;
 }
 
-/** Tell whether a host frame begins a pinned buffer, and is laid out as on the device. */
-static int is_flat(const AVFrame *frame, const GPUBuffer *buf, const Layout *layout)
-{
-    for (int i = 0; i < layout->nb_planes; i++)
-        if (frame->data[i] != buf->allocation.data + layout->offset[i] ||
-            host_stride(frame, layout, i) != layout->stride[i])
-            return 0;
-    return layout->size <= buf->allocation.size;
-}
-
 /** Tell whether a host frame is still as av_gpu_frame_get_buffer() made it. */
-static int is_own_frame(const AVGPUContext *ctx, const AVFrame *frame, const Layout *layout)
+static int is_own_frame(const AVGPUContext *ctx, const AVFrame *frame)
 {
     const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
 
-    return buf && buf->ctx == ctx && buf->allocation.data && is_flat(frame, buf, layout);
+    return buf && buf->ctx == ctx && ff_gpu_is_flat(frame, buf);
 }
 
 /** Find each plane's pinned buffer. @return whether all have one */
@@ -163,11 +155,14 @@ static int transfer_planes(AVGPUContext *ctx, GPUTransfer *transfer, GPUBuffer *
     const GPURegion whole = { .row_size = layout->size, .nb_rows = 1 };
     int ret;
 
-    if (is_flat(frame, pinned[0], layout)) {
+    if (ff_gpu_is_flat(frame, pinned[0])) {
         ff_gpu_transfer_add(transfer, pinned[0], NULL, 0, whole);
     } else {
-        for (int i = 0; i < layout->nb_planes; i++)
+        for (int i = 0; i < layout->nb_planes; i++) {
+            if (ff_gpu_transfer_is_in_place(transfer, pinned[i]))
+                return ff_gpu_context_refuse(ctx, "a transfer", "its frames overlap");
             add_plane(transfer, pinned[i], frame, layout, i);
+        }
     }
     transfer->work.host_frame = av_frame_clone(frame);
     if (!transfer->work.host_frame)
@@ -177,19 +172,30 @@ static int transfer_planes(AVGPUContext *ctx, GPUTransfer *transfer, GPUBuffer *
     return ret;
 }
 
-static int upload_staged(AVGPUContext *ctx, GPUTransfer *transfer, const AVFrame *src,
-                         const Layout *layout)
+/** The host copy starts at once, so it can go into a view only if no work has touched that yet. */
+static int get_staging_buffer(AVGPUContext *ctx, AVFrame *staging, const AVFrame *device)
+{
+    if (!av_gpu_buffer_fence(device->buf[0])) {
+        const int ret = av_gpu_frame_view(staging, device);
+
+        if (ret != AVERROR(ENOSYS))
+            return ret;
+    }
+    staging->format = device->format;
+    staging->width  = device->width;
+    staging->height = device->height;
+    return av_gpu_frame_get_buffer(ctx, AV_GPU_MEMORY_PINNED, staging);
+}
+
+static int upload_staged(AVGPUContext *ctx, GPUTransfer *transfer, const AVFrame *device,
+                         const AVFrame *src, const Layout *layout)
 {
     AVFrame *staging = av_frame_alloc();
     int ret;
 
     if (!staging)
         return AVERROR(ENOMEM);
-    staging->format = src->format;
-    staging->width  = src->width;
-    staging->height = src->height;
-
-    ret = av_gpu_frame_get_buffer(ctx, AV_GPU_MEMORY_PINNED, staging);
+    ret = get_staging_buffer(ctx, staging, device);
     if (ret >= 0) {
         ff_gpu_transfer_add_flat(transfer, staging->buf[0], layout->size);
         ret = ff_gpu_transfer_finish(transfer, ctx);
@@ -225,7 +231,7 @@ static int transfer_frame(AVGPUContext *ctx, enum GPUQueue queue, const AVFrame 
     if (ret < 0)
         return ret;
     ff_gpu_transfer_init(&transfer, queue, device->buf[0]);
-    if (is_own_frame(ctx, host, &layout)) {
+    if (is_own_frame(ctx, host)) {
         ff_gpu_transfer_add_flat(&transfer, host->buf[0], layout.size);
         return queue_transfer(ctx, &transfer);
     }
@@ -235,7 +241,7 @@ static int transfer_frame(AVGPUContext *ctx, enum GPUQueue queue, const AVFrame 
         return ff_gpu_context_refuse(ctx, "a download",
                                      "its destination is not in the context's pinned memory");
     if (!is_pinned)
-        return upload_staged(ctx, &transfer, host, &layout);
+        return upload_staged(ctx, &transfer, device, host, &layout);
     return transfer_planes(ctx, &transfer, pinned, host, &layout);
 }
 

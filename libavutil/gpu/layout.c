@@ -7,6 +7,7 @@
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 #include "context.h"
+#include "layout.h"
 
 /** Enough for the widest vector code on the host, and for a kernel's words past a row's end. */
 #define ALIGNMENT 64
@@ -68,13 +69,26 @@ int av_gpu_frame_check_size(const AVGPUContext *ctx, enum AVPixelFormat format, 
     return AVERROR(ERANGE);
 }
 
+/** Give a frame that has a buffer the pointers into it, and their strides. */
+static void point_at_planes(AVFrame *frame)
+{
+    size_t offset[4];
+    int linesize[4];
+    const int64_t size =
+        av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+
+    for (int i = 0; i < 4 && size > 0 && offset[i] < size; i++) {
+        frame->data[i]     = frame->buf[0]->data + offset[i];
+        frame->linesize[i] = linesize[i];
+    }
+}
+
 int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame *frame)
 {
     size_t offset[4];
     int linesize[4], ret;
-    const int64_t planes_size =
+    int64_t size =
         av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
-    int64_t size = planes_size;
 
     if (size < 0)
         return (int)size;
@@ -86,16 +100,57 @@ int av_gpu_frame_get_buffer(AVGPUContext *ctx, enum AVGPUMemory memory, AVFrame 
     if (ret < 0)
         return ret;
 
-    for (int i = 0; memory == AV_GPU_MEMORY_PINNED && i < 4 && offset[i] < planes_size; i++) {
-        frame->data[i]     = frame->buf[0]->data + offset[i];
-        frame->linesize[i] = linesize[i];
-    }
+    if (memory == AV_GPU_MEMORY_PINNED)
+        point_at_planes(frame);
     frame->extended_data = frame->data;
     return 0;
 }
 
 int av_gpu_frame_on_device(const AVFrame *frame)
 {
-    const GPUBuffer *buf = ff_gpu_buffer(frame->buf[0]);
-    return buf && buf->allocation.memory == AV_GPU_MEMORY_DEVICE;
+    return ff_gpu_buffer(frame->buf[0]) && ff_gpu_is_for_device(frame->buf[0]);
+}
+
+int ff_gpu_is_flat(const AVFrame *frame, const GPUBuffer *buf)
+{
+    size_t offset[4];
+    int linesize[4];
+    const int64_t size =
+        av_gpu_frame_layout(frame->format, frame->width, frame->height, offset, linesize);
+
+    if (size < 0 || size > buf->allocation.size || !buf->allocation.data)
+        return 0;
+    for (int i = 0; i < 4 && offset[i] < size; i++) {
+        /* A palette has no stride here, and that of the frame means nothing. */
+        if (linesize[i] && frame->linesize[i] != linesize[i])
+            return 0;
+        if (frame->data[i] != buf->allocation.data + offset[i])
+            return 0;
+    }
+    return 1;
+}
+
+int av_gpu_frame_view(AVFrame *view, const AVFrame *src)
+{
+    const GPUBuffer *buf = ff_gpu_buffer(src->buf[0]);
+    const int is_view    = av_gpu_frame_on_device(src);
+
+    if (view->buf[0])
+        return AVERROR(EINVAL);
+    if (!buf || !buf->allocation.data || !av_gpu_has_unified_memory(buf->ctx))
+        return AVERROR(ENOSYS);
+    if (!is_view && !ff_gpu_is_flat(src, buf))
+        return AVERROR(ENOSYS);
+
+    view->buf[0] = av_buffer_ref(src->buf[0]);
+    if (!view->buf[0])
+        return AVERROR(ENOMEM);
+    view->buf[0]->data  = is_view ? buf->allocation.data : NULL;
+    view->format        = src->format;
+    view->width         = src->width;
+    view->height        = src->height;
+    view->extended_data = view->data;
+    if (is_view)
+        point_at_planes(view);
+    return 0;
 }

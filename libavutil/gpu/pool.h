@@ -25,6 +25,12 @@ void ff_gpu_pool_close(GPUPool *pool);
 /** @return NULL if ref is not from ff_gpu_pool_lend() */
 GPUBuffer *ff_gpu_buffer(const AVBufferRef *ref);
 
+/** Tell whether a reference from the pool is for the device: to its memory, or a view. */
+static inline int ff_gpu_is_for_device(const AVBufferRef *ref)
+{
+    return !ref->data;
+}
+
 /** Take an idle buffer of exactly a size. @return NULL if there is none */
 GPUBuffer *ff_gpu_pool_take(GPUPool *pool, enum AVGPUMemory memory, size_t size);
 

@@ -69,12 +69,23 @@ static int parse_upload(const char *text, enum GPUUpload *upload, void *log)
     return AVERROR(EINVAL);
 }
 
+/** @return 0 or 1, or an error */
+static int parse_flag(const char *name, const char *text, int fallback, void *log)
+{
+    if (!text)
+        return fallback;
+    if (av_match_name(text, "0,1"))
+        return *text == '1';
+    av_log(log, AV_LOG_ERROR, "%s must be 0 or 1, not '%s'.\n", name, text);
+    return AVERROR(EINVAL);
+}
+
 static int check_keys(const AVDictionary *options, void *log)
 {
     const AVDictionaryEntry *entry = NULL;
 
     while ((entry = av_dict_iterate(options, entry))) {
-        if (!av_match_name(entry->key, "device,precompile,cache_dir,trace,upload,budget")) {
+        if (!av_match_name(entry->key, "device,precompile,cache_dir,trace,upload,unified,budget")) {
             av_log(log, AV_LOG_ERROR, "A GPU context has no option '%s'.\n", entry->key);
             return AVERROR_OPTION_NOT_FOUND;
         }
@@ -86,25 +97,22 @@ int ff_gpu_read_settings(GPUContextSettings *settings, const AVDictionary *optio
 {
     const AVDictionaryEntry *cache_dir = av_dict_get(options, "cache_dir", NULL, 0);
     const char *precompile             = lookup(options, "precompile", "AVGPU_PRECOMPILE");
+    const char *unified                = lookup(options, "unified", "AVGPU_UNIFIED");
     const char *device                 = lookup(options, "device", "AVGPU_DEVICE");
     const char *budget                 = lookup(options, "budget", "AVGPU_BUDGET");
     const int ret                      = check_keys(options, log);
 
     if (ret < 0)
         return ret;
-    if (precompile && !av_match_name(precompile, "0,1")) {
-        av_log(log, AV_LOG_ERROR, "precompile (AVGPU_PRECOMPILE) must be 0 or 1, not '%s'.\n",
-               precompile);
-        return AVERROR(EINVAL);
-    }
     *settings = (GPUContextSettings){
         .device     = device ? device : "auto",
         .cache_dir  = cache_dir ? cache_dir->value : NULL,
         .trace      = lookup(options, "trace", "AVGPU_TRACE"),
-        .precompile = precompile && *precompile == '1',
+        .precompile = parse_flag("precompile (AVGPU_PRECOMPILE)", precompile, 0, log),
+        .unified    = parse_flag("unified (AVGPU_UNIFIED)", unified, 1, log),
         .budget     = ff_gpu_parse_size("budget (AVGPU_BUDGET)", budget, DEFAULT_BUDGET, log),
     };
-    if (settings->budget < 0)
-        return (int)settings->budget;
+    if (settings->precompile < 0 || settings->unified < 0 || settings->budget < 0)
+        return AVERROR(EINVAL);
     return parse_upload(lookup(options, "upload", "AVGPU_UPLOAD"), &settings->upload, log);
 }

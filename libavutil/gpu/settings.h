@@ -11,7 +11,7 @@ typedef struct GPUContextSettings {
     const char *device;
     const char *cache_dir; ///< NULL for the default
     const char *trace;     ///< NULL for none
-    int precompile;
+    int precompile, unified;
     enum GPUUpload upload;
     int64_t budget; ///< bytes of each kind of memory
 } GPUContextSettings;

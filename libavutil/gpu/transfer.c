@@ -33,6 +33,8 @@ void ff_gpu_transfer_add(GPUTransfer *transfer, GPUBuffer *pinned, const AVBuffe
     const size_t size = (region.nb_rows - 1) * region.host_stride + region.row_size;
 
     av_assert0(index < GPU_MAX_REGIONS && offset + size <= pinned->allocation.size);
+    if (ff_gpu_transfer_is_in_place(transfer, pinned))
+        region.nb_rows = 0;
     work->command.regions[index]    = region;
     transfer->uses[work->nb_uses++] = (GPUUse){
         .buffer = pinned,
@@ -54,7 +56,7 @@ int ff_gpu_transfer_finish(GPUTransfer *transfer, AVGPUContext *ctx)
 {
     GPUWork *work = &transfer->work;
 
-    if (work->queue != GPU_UPLOAD)
+    if (work->queue != GPU_UPLOAD || !work->command.regions[0].nb_rows)
         return 0;
     for (int i = 0; i < work->nb_uses - 1; i++) {
         const GPURegion *region = &work->command.regions[i];
@@ -66,6 +68,11 @@ int ff_gpu_transfer_finish(GPUTransfer *transfer, AVGPUContext *ctx)
     return ff_gpu_context_use_copy_kernel(ctx, GPU_KERNEL_UPLOAD, &work->command);
 }
 
+static int begins_buffer(const AVBufferRef *ref)
+{
+    return ff_gpu_is_for_device(ref) || ref->data == ff_gpu_buffer(ref)->allocation.data;
+}
+
 /** @return NULL, or why the two do not make a transfer */
 static const char *check_buffers(const AVBufferRef *dst, const AVBufferRef *src, size_t size)
 {
@@ -74,9 +81,9 @@ static const char *check_buffers(const AVBufferRef *dst, const AVBufferRef *src,
 
     if (!from || from->ctx != to->ctx)
         return "its buffers are not from one open context";
-    if (to->allocation.memory == from->allocation.memory)
+    if (ff_gpu_is_for_device(dst) == ff_gpu_is_for_device(src))
         return "it needs one pinned and one device buffer";
-    if (dst->data != to->allocation.data || src->data != from->allocation.data)
+    if (!begins_buffer(dst) || !begins_buffer(src))
         return "it must begin where its buffers do";
     if (!size || size > dst->size || size > src->size)
         return "its size does not fit its buffers";
@@ -92,7 +99,7 @@ static int transfer_flat(AVGPUContext *ctx, const AVBufferRef *dst, const AVBuff
 
     if (fault)
         return ff_gpu_context_refuse(ctx, "a transfer", fault);
-    if (ff_gpu_buffer(dst)->allocation.memory == AV_GPU_MEMORY_DEVICE) {
+    if (ff_gpu_is_for_device(dst)) {
         ff_gpu_transfer_init(&transfer, GPU_UPLOAD, dst);
         ff_gpu_transfer_add_flat(&transfer, src, size);
     } else {

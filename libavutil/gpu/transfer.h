@@ -15,6 +15,12 @@ typedef struct GPUTransfer {
 /** @param queue GPU_UPLOAD or GPU_DOWNLOAD */
 void ff_gpu_transfer_init(GPUTransfer *transfer, enum GPUQueue queue, const AVBufferRef *device);
 
+/** Tell whether a transfer's device buffer is a view of a pinned one. */
+static inline int ff_gpu_transfer_is_in_place(const GPUTransfer *transfer, const GPUBuffer *pinned)
+{
+    return transfer->uses[0].buffer == pinned;
+}
+
 /**
  * Add rows that begin at an offset in a pinned buffer.
  *

@@ -41,8 +41,10 @@ endif
 $(eval $(call GPU_TEST,commands-filtfmts,none,$(call GPU_FROM,commands,filtfmts)))
 gpu-test-programs: libavfilter/tests/filtfmts$(EXESUF)
 
-# 500 random commands, each on every back end. They need the whole of FFmpeg 9.0.
+# 500 random commands, each on every back end. They need the whole of FFmpeg 9.0. One in four may
+# use unified memory.
 ifeq ($(GPU_HOST)$(call ALLYES,FFV1_ENCODER NOISE_BSF TBLEND_FILTER),9yes)
-$(foreach S, 0 125 250 375, \
-    $(eval $(call GPU_TEST,commands-random-$S,none,$(call GPU_FROM,commands,random) $S 125 $(GPU_BACKENDS))))
+GPU_RANDOM_COMMANDS = $(call GPU_FROM,commands,random) $1 125 $(GPU_BACKENDS)
+$(foreach S, 0 125 250, $(eval $(call GPU_TEST,commands-random-$S,none,$(call GPU_RANDOM_COMMANDS,$S))))
+$(eval $(call GPU_TEST,commands-random-375,none,with AVGPU_UNIFIED=1 $(call GPU_RANDOM_COMMANDS,375)))
 endif

@@ -126,6 +126,7 @@ lacked_device() {
 gpu_test() {
     export AVGPU_DEVICE="$1" AVGPU_CACHE_DIR="$PWD/tests/data/gpu-cache"
     unset AVGPU_ASYNC_DEPTH AVGPU_BUDGET AVGPU_CACHE_SIZE AVGPU_FILTERS AVGPU_PRECOMPILE AVGPU_TRACE AVGPU_UPLOAD
+    export AVGPU_UNIFIED=0 # so that a software device transfers frames as a discrete GPU does
     shift
 
     if [ "$gen" != no ] && originals_differ; then

@@ -1,11 +1,13 @@
 /* OpenCL buffers. Pinned memory is a host-allocated buffer that stays mapped: no command names it,
- * but drivers recognise its address in reads and writes and transfer directly.
+ * but drivers recognise its address in reads and writes and transfer directly. With unified memory
+ * it is shared virtual memory instead, under a buffer that commands may name.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
 #include "buffer.h"
 
-#define HANDLE_OPAQUE_FD 0x2060 ///< of cl_khr_external_memory_opaque_fd
+#define HANDLE_OPAQUE_FD          0x2060    ///< of cl_khr_external_memory_opaque_fd
+#define MEM_SVM_FINE_GRAIN_BUFFER (1 << 10) ///< of OpenCL 2.0
 
 static int check(GPUDevice *dev, const char *function, cl_int status)
 {
@@ -50,10 +52,33 @@ static int create(GPUDevice *dev, GPUAllocation *allocation, size_t slack)
     return check(dev, "clEnqueueMapBuffer", status);
 }
 
+static int is_shared(const GPUDevice *dev, const GPUAllocation *allocation)
+{
+    return dev->is_unified && allocation->memory == AV_GPU_MEMORY_PINNED;
+}
+
+static int create_shared(GPUDevice *dev, GPUAllocation *allocation)
+{
+    const OpenCL *cl = dev->priv;
+    cl_int status;
+
+    /* The default alignment, that of the largest vector type, is at least 64 bytes. */
+    allocation->data = cl->SVMAlloc(cl->context, CL_MEM_READ_WRITE | MEM_SVM_FINE_GRAIN_BUFFER,
+                                    allocation->size, 0);
+    if (!allocation->data)
+        return AVERROR(ENOMEM);
+    allocation->priv = cl->CreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                        allocation->size, allocation->data, &status);
+    return check(dev, "clCreateBuffer", status);
+}
+
 int ff_gpu_cl_alloc(GPUDevice *dev, GPUAllocation *allocation)
 {
-    const int ret = create(dev, allocation, 0);
+    int ret;
 
+    if (is_shared(dev, allocation))
+        return create_shared(dev, allocation);
+    ret = create(dev, allocation, 0);
     /* OpenCL promises no alignment of a mapping, though most drivers give whole pages. */
     if (ret < 0 || (uintptr_t)allocation->data % GPU_PINNED_ALIGNMENT == 0)
         return ret;
@@ -82,11 +107,13 @@ void ff_gpu_cl_free(GPUDevice *dev, GPUAllocation *allocation)
 {
     const OpenCL *cl = dev->priv;
 
-    if (allocation->data) {
+    if (allocation->data && !is_shared(dev, allocation)) {
         CL_CALL(dev, EnqueueUnmapMemObject, cl->mapping, allocation->priv, allocation->mapped, 0,
                 NULL, NULL);
         CL_CALL(dev, Flush, cl->mapping);
     }
     if (allocation->priv)
         cl->ReleaseMemObject(allocation->priv);
+    if (allocation->data && is_shared(dev, allocation))
+        cl->SVMFree(cl->context, allocation->data);
 }

@@ -10,10 +10,30 @@
 
 #define VENDOR_NVIDIA 0x10DE
 
+/* Of OpenCL 2.0. */
+#define DEVICE_SVM_CAPABILITIES      0x1053
+#define DEVICE_SVM_FINE_GRAIN_BUFFER (1 << 1)
+
 /** The bytes of a kernel's arguments that a binding takes: a pointer, an offset and padding. */
 #define BINDING_BYTES 16
 /** All devices of OpenCL's embedded profile take so many bytes of arguments. */
 #define MIN_ARGUMENT_BYTES 256
+
+/**
+ * A mapped buffer must not be used by kernels, so this takes shared virtual memory that is
+ * fine-grained. An adopted context may have other devices, which lack that.
+ */
+static int has_unified_memory(const GPUDevice *dev)
+{
+    const OpenCL *cl = dev->priv;
+    cl_bitfield svm;
+    cl_bool is_unified;
+
+    ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_HOST_UNIFIED_MEMORY, &is_unified,
+                          sizeof(is_unified));
+    ff_gpu_cl_device_info(cl, cl->device, DEVICE_SVM_CAPABILITIES, &svm, sizeof(svm));
+    return is_unified && svm & DEVICE_SVM_FINE_GRAIN_BUFFER && cl->SVMAlloc && !dev->host;
+}
 
 static void read_properties(GPUDevice *dev)
 {
@@ -36,6 +56,7 @@ static void read_properties(GPUDevice *dev)
     dev->max_groups[1]   = INT_MAX;
     max_arguments        = FFMIN(FFMAX(max_arguments, MIN_ARGUMENT_BYTES), INT_MAX);
     dev->max_bindings    = (int)(max_arguments - AV_GPU_MAX_PARAMS) / BINDING_BYTES;
+    dev->is_unified &= has_unified_memory(dev);
     snprintf(dev->identity, sizeof(dev->identity), "%s|%s|%s|" OPENCL_BUILD_OPTIONS,
              dev->found[dev->index].name, version, driver);
     av_strlcpy(dev->queues, "upload, compute and download on three queues", sizeof(dev->queues));

@@ -94,6 +94,8 @@ static int enqueue_region(GPUDevice *dev, const GPUBatch *batch, cl_mem buffer, 
     cl_command_queue queue = queue_of(dev, batch);
     cl_event *event        = ff_gpu_cl_next_event(batch);
 
+    if (!region->nb_rows)
+        return CL_CALL(dev, EnqueueMarkerWithWaitList, queue, waits.count, waits.events, event);
     if (region->nb_rows == 1 && uploads)
         return CL_CALL(dev, EnqueueWriteBuffer, queue, buffer, CL_FALSE, region->device_offset,
                        region->row_size, data, waits.count, waits.events, event);

@@ -47,6 +47,10 @@ typedef struct OpenCL {
                                          cl_int *status);
     OpenCLHandover EnqueueAcquireExternalMemObjectsKHR, EnqueueReleaseExternalMemObjectsKHR;
 
+    /* For unified memory, which needs OpenCL 2.0. They may be NULL. */
+    void *(*SVMAlloc)(cl_context context, cl_bitfield flags, size_t size, cl_uint alignment);
+    void (*SVMFree)(cl_context context, void *data);
+
     cl_device_id devices[GPU_MAX_DEVICES];
 
     cl_device_id device;

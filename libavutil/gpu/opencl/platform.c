@@ -76,6 +76,8 @@ static int load(GPUDevice *dev)
     complete &= cl->name != NULL;
     OPENCL_FUNCTIONS(LOAD)
     cl->CreateBufferWithProperties = dlsym(loader, "clCreateBufferWithProperties");
+    cl->SVMAlloc                   = dlsym(loader, "clSVMAlloc");
+    cl->SVMFree                    = dlsym(loader, "clSVMFree");
     if (!complete)
         return fail(dev, LOADER " is older than OpenCL 1.2");
     return 0;

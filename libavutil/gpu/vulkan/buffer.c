@@ -26,11 +26,21 @@ static int find_memory_type(const Vulkan *vk, enum AVGPUMemory memory, uint32_t 
     return -1;
 }
 
-int ff_gpu_vk_has_cached_memory(const Vulkan *vk)
+static int pinned_memory_is(const Vulkan *vk, VkMemoryPropertyFlags wanted)
 {
     const int type = find_memory_type(vk, AV_GPU_MEMORY_PINNED, UINT32_MAX);
 
-    return type >= 0 && vk->memory.memoryTypes[type].propertyFlags & CACHED;
+    return type >= 0 && (vk->memory.memoryTypes[type].propertyFlags & wanted) == wanted;
+}
+
+int ff_gpu_vk_has_cached_memory(const Vulkan *vk)
+{
+    return pinned_memory_is(vk, CACHED);
+}
+
+int ff_gpu_vk_has_unified_memory(const Vulkan *vk)
+{
+    return pinned_memory_is(vk, LOCAL | CACHED | COHERENT);
 }
 
 static int check(GPUDevice *dev, const char *function, VkResult result)

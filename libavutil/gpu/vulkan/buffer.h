@@ -20,6 +20,9 @@ static inline VkBuffer ff_gpu_vk_buffer(const GPURange *range)
 /** Tell whether a device has memory that the host reads through its caches. */
 int ff_gpu_vk_has_cached_memory(const Vulkan *vk);
 
+/** Tell whether that memory is also the device's own. */
+int ff_gpu_vk_has_unified_memory(const Vulkan *vk);
+
 /** Make the host's writes to pinned memory visible to the device. */
 int ff_gpu_vk_flush(GPUDevice *dev, const GPUAllocation *allocation);
 

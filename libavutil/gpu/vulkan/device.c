@@ -219,6 +219,7 @@ static void read_properties(GPUDevice *dev)
     dev->max_groups[0]    = p->limits.maxComputeWorkGroupCount[0];
     dev->max_groups[1]    = p->limits.maxComputeWorkGroupCount[1];
     dev->max_bindings     = max_bindings(&p->limits);
+    dev->is_unified &= ff_gpu_vk_has_unified_memory(vk);
     atomic_store(&dev->pinned_uncached, !ff_gpu_vk_has_cached_memory(vk));
     snprintf(dev->identity, sizeof(dev->identity), "%s %x %x %x rte=%d " AV_PRI_UUID, p->deviceName,
              p->vendorID, p->deviceID, p->driverVersion, vk->rounds_to_nearest,
