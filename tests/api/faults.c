@@ -287,7 +287,7 @@ static void test_host_filters(void)
                                    "convolution_gpu=0m=0 1 0 1 1 1 0 1 0";
     static const char branches[] = "split[a][b];[a]crop_gpu=20:20,gblur_gpu,pad_gpu=32:32,"
                                    "scale_gpu=flags=accurate_rnd+bitexact,format=yuva420p[c];"
-                                   "[b]avgblur_gpu[d];[d][c]overlay_gpu=4:4";
+                                   "[b]sobel_gpu[d];[d][c]overlay_gpu=4:4";
     const Job small              = { .width = 64, .height = 48, .nb_inputs = 2 };
     Job job                      = small;
 
@@ -301,6 +301,11 @@ static void test_host_filters(void)
 
     job         = small;
     job.filters = branches;
+    sweep(&job, FAULT_HOST, 1);
+
+    /* This has a short job to itself, as FFmpeg takes long to clear its context of 32 MiB. */
+    job         = small;
+    job.filters = "avgblur_gpu";
     sweep(&job, FAULT_HOST, 1);
 
     /* A packed format, and then a conversion on the host. */
