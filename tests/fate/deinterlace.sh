@@ -32,8 +32,9 @@ deinterlace_patterns() {
     must_gain 0 "testsrc2=$SHAPE"
     must_gain 0 "life=$SHAPE:seed=1"
     must_gain 0 "color=gray:$SHAPE,noise=alls=40:allf=t"
-    # The loss that the manual admits, with graphics that scroll by an odd number of rows, must not grow.
-    must_gain -0.7 "smptebars=$SHAPE,scroll=v=0.013"
+    # Scrolling by an odd number of rows hides the same rows in every field.
+    must_gain 0 "cellauto=$SHAPE:seed=1:rule=110"
+    must_gain 0 "smptebars=$SHAPE,scroll=v=0.013"
 }
 
 deinterlace_edits() {
