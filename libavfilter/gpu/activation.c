@@ -226,6 +226,7 @@ void ff_gpu_take_over_pads(GPUTwin *twin)
     for (unsigned i = 0; i < ctx->nb_inputs; i++) {
         AVFilterPad *pad = &ctx->input_pads[i];
 
+        twin->copies_input |= pad->flags & AVFILTERPAD_FLAG_NEEDS_WRITABLE;
         pad->flags &= ~AVFILTERPAD_FLAG_NEEDS_WRITABLE;
         pad->get_buffer.video = NULL;
         if (definition->config_output)

@@ -49,6 +49,9 @@ typedef struct GPUTwin {
     AVFilterPad *original_inputs, original_output;
     int (*original_event)(FFFrameSync *sync);
 
+    /** Whether FFmpeg copies a shared frame for the original, even one that it leaves untouched. */
+    int copies_input;
+
     /* What the application has said. */
     int may_hold, prefers_software;
 

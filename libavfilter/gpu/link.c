@@ -8,6 +8,7 @@
 #include "libavfilter/video.h"
 #include "compat.h"
 #include "frame_pool.h"
+#include "instance.h"
 #include "link.h"
 #include "traits.h"
 
@@ -363,10 +364,14 @@ int ff_gpu_link_intercepts(AVFilterLink *link)
 
 static int pass_on(GPULink *l, AVFrame *frame)
 {
-    int ret = l->graph->error;
+    const GPUTwin *consumer = ff_gpu_twin(l->link->dst);
+    int ret                 = l->graph->error;
 
     if (ret >= 0 && l->wraps)
         ret = ff_gpu_wrap(&l->graph->pictures, frame, l->is_reused);
+    /* This comes before the twin, which never sees the frames that enable skips. */
+    if (ret >= 0 && l->wraps && consumer && consumer->copies_input)
+        ret = ff_gpu_freeze(frame);
     if (ret < 0) {
         av_frame_free(&frame);
         return ret;

@@ -367,7 +367,7 @@ int ff_gpu_unwrap(AVFrame *handle)
     return 0;
 }
 
-int ff_gpu_resize(AVFrame *handle, int w, int h)
+static int copy_picture(AVFrame *handle, int w, int h)
 {
     GPUPicture *picture   = picture_of(handle);
     GPUPictures *pictures = picture->pictures;
@@ -384,7 +384,19 @@ int ff_gpu_resize(AVFrame *handle, int w, int h)
     ret = ff_gpu_wrap(pictures, resized, 0);
     if (ret >= 0)
         ff_gpu_take_pixels(handle, &resized);
-    av_frame_remove_side_data(handle, AV_FRAME_DATA_PANSCAN); /* as av_frame_copy_props() would */
     av_frame_free(&resized);
     return ret;
+}
+
+int ff_gpu_resize(AVFrame *handle, int w, int h)
+{
+    av_frame_remove_side_data(handle, AV_FRAME_DATA_PANSCAN); /* as av_frame_copy_props() would */
+    return copy_picture(handle, w, h);
+}
+
+int ff_gpu_freeze(AVFrame *handle)
+{
+    if (!picture_of(handle)->is_reused)
+        return 0;
+    return copy_picture(handle, handle->width, handle->height);
 }

@@ -71,6 +71,9 @@ int ff_gpu_unwrap(AVFrame *handle);
 /** Give a handle a picture of another size: the old one at its top left, and zeros beyond. */
 int ff_gpu_resize(AVFrame *handle, int w, int h);
 
+/** Give a handle a copy of its picture, if the maker of that will draw on it again. */
+int ff_gpu_freeze(AVFrame *handle);
+
 /** Move the pictures that the present run does not use to ordinary memory. @return how many */
 int ff_gpu_evict_all(GPUPictures *pictures);
 

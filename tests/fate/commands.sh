@@ -112,6 +112,13 @@ commands_redrawn_frames() {
     on_pattern vflip_gpu,format=yuv420p,thistogram,hflip
 }
 
+# FFmpeg copies each frame for these originals, even one that they leave untouched.
+commands_copied_frames() {
+    on_pattern format=yuv420p,thistogram,fade_gpu=out:500:5,reverse,hflip_gpu
+    on_pattern 'format=yuv420p,thistogram,fade_gpu=out:0:9:enable=mod(n\,2),reverse,hflip_gpu'
+    on_pattern format=yuv420p,thistogram,drawtext_gpu=text=A:enable=0,reverse,hflip_gpu
+}
+
 # idet takes one stride for three frames, and reverse keeps more of them than may be pinned.
 commands_strides() {
     for size in 72x64 720x32; do
