@@ -25,7 +25,6 @@ used_decoder() {
 
 # make_input FILTERS ENCODER-OPTIONS
 make_input() {
-    [ -r "$FOOTAGE" ] || die "cannot read FOOTAGE=$FOOTAGE; name a video, or install forensics-samples-files"
     quietly -stream_loop -1 -i "$FOOTAGE" -map 0:V:0 -vf "setpts=N/25/TB,fps=25,$1" -frames:v "$piece" $2 \
         "$work/$job-piece.mkv" || die "$job: cannot make its input: $(cat "$log")"
     quietly -stream_loop "$repeats" -i "$work/$job-piece.mkv" -c copy "$work/$job.mkv" ||
@@ -137,7 +136,7 @@ time_decoder() {
 # FILTERS, and encoded with the options CODEC. CPU-GRAPH is for filters that have no original.
 whole_job() {
     job=$1 encoder=$5 graph=$6 cpu_graph=${7:-$(originals "$6")}
-    if ! echo "$job" | grep -q -E -e "$ONLY" || ! is_built || ! has_encoders "$4 $5"; then
+    if ! echo "$job" | grep -q -E -e "$ONLY" || ! is_built || ! has_footage || ! has_encoders "$4 $5"; then
         job=''
         return 0
     fi
@@ -159,6 +158,12 @@ whole_job() {
             time_decoder "$each"
         fi
     done
+}
+
+has_footage() {
+    [ ! -r "$FOOTAGE" ] || return 0
+    echo "bench: leaving out $job, as $FOOTAGE cannot be read; set FOOTAGE, or install forensics-samples-files" >&2
+    return 1
 }
 
 # has_encoders OPTIONS
