@@ -104,14 +104,7 @@ static Video decode(const Stream *stream, AVGPUContext *gpu, int nb_threads)
 
 static AVFrame *frame_like(const AVFrame *model, AVGPUContext *gpu, enum AVGPUMemory memory)
 {
-    AVFrame *frame = av_frame_alloc();
-
-    CHECK(frame);
-    frame->format = model->format;
-    frame->width  = model->width;
-    frame->height = model->height;
-    CHECK(av_gpu_frame_get_buffer(gpu, memory, frame) >= 0);
-    return frame;
+    return get_gpu_frame(gpu, memory, model->format, model->width, model->height);
 }
 
 static void check_round_trip(AVGPUContext *gpu, const AVFrame *frame, const AVFrame *want)

@@ -224,6 +224,19 @@ AVGPUContext *open_device(void)
     return gpu;
 }
 
+AVFrame *get_gpu_frame(AVGPUContext *gpu, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
+                       int h)
+{
+    AVFrame *frame = av_frame_alloc();
+
+    CHECK(frame);
+    frame->format = format;
+    frame->width  = w;
+    frame->height = h;
+    CHECK(av_gpu_frame_get_buffer(gpu, memory, frame) >= 0);
+    return frame;
+}
+
 int run_named_test(const Test *tests, size_t nb_tests, int argc, char **argv)
 {
     for (size_t i = 0; argc == 2 && i < nb_tests; i++) {

@@ -120,6 +120,10 @@ const char *compare_sinks(const Sink *got, const Sink *want, int tolerance);
 /** Open the shared context of the device that AVGPU_DEVICE names, or exit. */
 AVGPUContext *open_device(void);
 
+/** Get a frame of undefined content from a context, or exit. */
+AVFrame *get_gpu_frame(AVGPUContext *gpu, enum AVGPUMemory memory, enum AVPixelFormat format, int w,
+                       int h);
+
 typedef struct Test {
     const char *name;
     void (*run)(void);

@@ -9,14 +9,7 @@
 
 static AVFrame *new_frame(AVGPUContext *gpu, enum AVGPUMemory memory)
 {
-    AVFrame *frame = av_frame_alloc();
-
-    CHECK(frame);
-    frame->format = FORMAT;
-    frame->width  = WIDTH;
-    frame->height = HEIGHT;
-    CHECK(av_gpu_frame_get_buffer(gpu, memory, frame) >= 0);
-    return frame;
+    return get_gpu_frame(gpu, memory, FORMAT, WIDTH, HEIGHT);
 }
 
 static AVFrame *view_of(const AVFrame *frame)
