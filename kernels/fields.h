@@ -1,4 +1,4 @@
-/* What the deinterlacers share. Every row of the current frame is kept in one output and has to be
+/* What yadif and w3fdif share. Every row of the current frame is kept in one output and has to be
  * interpolated for the other, so one pass makes both.
  *
  *                 previous     current      next

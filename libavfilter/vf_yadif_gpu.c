@@ -38,14 +38,14 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDeinterla
 
 static int configure_yadif(AVFilterContext *ctx, GPUPasses *passes)
 {
-    static const GPUDeinterlacer yadif = { "yadif", .min_width = 3, .min_height = 3 };
+    static const GPUDeinterlacer yadif = { "yadif", .strip = 1, .min_width = 3, .min_height = 3 };
 
     return configure(ctx, passes, &yadif);
 }
 
 static int configure_bwdif(AVFilterContext *ctx, GPUPasses *passes)
 {
-    static const GPUDeinterlacer bwdif = { "bwdif", .min_width = 3, .min_height = 4,
+    static const GPUDeinterlacer bwdif = { "bwdif", .strip = BWDIF_STRIP, .min_width = 3, .min_height = 4,
                                            .min_in_chroma = 1 };
 
     return configure(ctx, passes, &bwdif);

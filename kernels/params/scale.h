@@ -6,8 +6,8 @@
 
 #include "plane.h"
 
-#define RESAMPLE_COLUMNS 64 /* of a workgroup's tile of output */
-#define RESAMPLE_ROWS    16
+#define RESAMPLE_COLUMNS 32 /* of a workgroup's tile of output */
+#define RESAMPLE_ROWS    32
 
 /* The weights along one axis. Every output's window is widened with zeros to whole quads:
  *

@@ -59,18 +59,18 @@ static int fit_window(AVFilterContext *ctx, AVFrame *const window[3], GPUShape a
     return ret;
 }
 
-static void declare_kernel(AVFilterContext *ctx, const char *kernel, GPUShape shape,
+static void declare_kernel(AVFilterContext *ctx, const GPUDeinterlacer *kind, GPUShape shape,
                            FieldParams params)
 {
     const int later = GPU_OUTPUT(params.nb_outputs - 1);
 
     ff_gpu_add_pass(ff_gpu_redeclare(ctx),
                     &(GPUPass){
-                        .kernel  = kernel,
+                        .kernel  = kind->kernel,
                         .variant = ff_gpu_log2_bytes(shape.format),
                         GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(1), GPU_INPUT(2), GPU_OUTPUT(0), later),
                         GPU_PARAMS(params),
-                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS),
+                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS * kind->strip),
                     });
 }
 
@@ -91,7 +91,7 @@ static int interpolate(AVFilterContext *ctx, const GPUDeinterlacer *kind, AVFram
     if (kind->declare)
         ret = kind->declare(ctx, shape, params, missing);
     else
-        declare_kernel(ctx, kind->kernel, shape, params);
+        declare_kernel(ctx, kind, shape, params);
     if (ret < 0)
         return ret;
     return ff_gpu_run(ctx,

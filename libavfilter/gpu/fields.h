@@ -10,6 +10,7 @@
 /** A deinterlacer's kernel, and the smallest picture that it takes. */
 typedef struct GPUDeinterlacer {
     const char *kernel;
+    int strip; ///< the rows that one of its invocations takes
     int min_width, min_height;
     int min_in_chroma; ///< whether the least size holds for every plane, or only for the picture
     /**
