@@ -35,6 +35,7 @@ deinterlacing_peers
 
 job deint-2160 3840x2160 yuv420p bwdif_gpu
 deinterlacing_peers
+from_pinned
 kernel_time bwdif_cuda cuda bwdif_cuda=send_field
 start_up bwdif_vulkan vulkan "$up,bwdif_vulkan=send_field,$down"
 
@@ -45,6 +46,7 @@ job deinterlace-fast-1080 1920x1080 yuv420p deinterlace_gpu=quality=fast
 
 job conv3-2160 3840x2160 yuv420p "convolution_gpu=$SHARPEN"
 peer convolution_opencl opencl "$up,convolution_opencl=$SHARPEN,$down"
+from_pinned
 kernel_time convolution_opencl opencl "convolution_opencl=$SHARPEN"
 start_up convolution_opencl opencl "$up,convolution_opencl=$SHARPEN,$down"
 
@@ -53,6 +55,7 @@ peer convolution_opencl opencl "$up,convolution_opencl=$BOX,$down"
 
 job scale-2160 3840x2160 yuv420p scale_gpu=1920:1080:flags=lanczos
 scaling_peers
+from_pinned
 kernel_time scale_cuda cuda scale_cuda=1920:1080:interp_algo=lanczos
 
 job scale-2160-10bit 3840x2160 yuv420p10 scale_gpu=1920:1080:flags=lanczos
@@ -67,6 +70,7 @@ job idet-chain-1080 1920x1080 yuv420p "idet_gpu,$CHAIN"
 job ladder-2160 3840x2160 yuv420p "$(ladder scale_gpu flags=lanczos)"
 peer zscale cpu "$(ladder zscale filter=lanczos)"
 peer scale_cuda cuda "$up,$(ladder scale_cuda "interp_algo=lanczos,$down")"
+from_pinned
 
 job transcode-1080 mpeg2 yuv420p "$CHAIN"
 chain_peers

@@ -98,6 +98,20 @@ function hardware(    j, b, job, shown) {
     }
 }
 
+function pinned(    j, b, job, api, shown) {
+    for (j = 1; job = jobs[j]; j++) {
+        if (!contenders[job, "pinned"])
+            continue
+        if (!shown++)
+            heading("From pinned memory: input frames per second, share of the API's bus, and CPU milliseconds", "Job" per_backend("%"))
+        printf "| %s", job
+        for (b = 1; api = backend[b]; b++)
+            printf " | %s, %s, %.2f", with_spread(job, "pinned", api), ratio(100 * rate(job, "pinned", api), rate(job, "bus", api), "%.0f%%"),
+                figure(job, "pinned", api, "cpu")
+        print " |"
+    }
+}
+
 function starts(    j, b, job, api, shown) {
     for (j = 1; job = jobs[j]; j++) {
         for (b = 1; api = backend[b]; b++) {
@@ -143,6 +157,7 @@ END {
         rates()
         ratios()
         costs()
+        pinned()
         kernels()
         hardware()
         starts()
