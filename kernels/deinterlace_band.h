@@ -40,3 +40,11 @@ FUNCTION int4 load_term(BandParams p, Input terms, int n, int cell)
 
     return INT4(words.x << 16, words.x, words.y << 16, words.y) >> 16;
 }
+
+/* The same for one sample of the cell, from 0 to 3. */
+FUNCTION int sample_term(BandParams p, Input terms, int n, int cell, int lane)
+{
+    const int word = load(terms, 2 * nth_of(p, n, cell) + (lane >> 1));
+
+    return (word << (16 - 16 * (lane & 1))) >> 16;
+}

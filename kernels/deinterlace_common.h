@@ -43,11 +43,18 @@ FUNCTION int4 repeat_edge(int4 nearest, int quad, int width)
                   splat(slide(nearest, nearest, nearest, (width - 1) & 3).x));
 }
 
-/* A quad in or around a frame, where each field repeats its own edge. */
-FUNCTION int4 field_quad(Input frame, Plane plane, bool wide, int quad, int y)
+/* Above and below a frame, each field repeats its own edge. */
+FUNCTION int field_row(Plane plane, int y)
 {
     const int parity = y & 1;
-    const int row    = 2 * clamp(y >> 1, 0, (plane.height - 1 - parity) >> 1) + parity;
+
+    return 2 * clamp(y >> 1, 0, (plane.height - 1 - parity) >> 1) + parity;
+}
+
+/* A quad in or around a frame. */
+FUNCTION int4 field_quad(Input frame, Plane plane, bool wide, int quad, int y)
+{
+    const int row    = field_row(plane, y);
     const int inside = clamp(quad, 0, quads_in(plane) - 1);
 
     return repeat_edge(load_quad(frame, plane, wide, inside, row), quad, plane.width);

@@ -1,4 +1,4 @@
-"""Writes the networks as C, in the order and the units that the filter's kernels read.
+"""Writes the networks as macros, in the order and the units that the filter's kernels read.
 
 SPDX-License-Identifier: LGPL-2.1-or-later
 """
@@ -15,25 +15,18 @@ WEIGHT_UNIT = 4096
 
 HEAD = """\
 /* The weights of deinterlace_gpu's networks. training/train.py writes this file, and
- * doc/deinterlace.md credits the footage that it learns from. The filter and the tests' reference
- * each include it, so that the tests link with a library that lacks the filter.
+ * doc/deinterlace.md credits the footage that it learns from.
+ *
+ * A layer applies ROW to the number of each of its rows, and to that row's 16 weights. It has a row
+ * for each input, for one group of 16 outputs after the other. In all layers but the projection,
+ * the first input is a constant, so that its weights are the biases.
+ *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
-
-#ifndef AVFILTER_GPU_DEINTERLACE_WEIGHTS_H
-#define AVFILTER_GPU_DEINTERLACE_WEIGHTS_H
-
-#include <stdint.h>
-
-#include "kernels/params/deinterlace.h"
 
 /* clang-format off */
 """
 
-TAIL = """\
-/* clang-format on */
-
-#endif /* AVFILTER_GPU_DEINTERLACE_WEIGHTS_H */
-"""
+TAIL = "/* clang-format on */\n"
 
 
 def in_groups(matrix: Tensor) -> Tensor:
@@ -53,18 +46,20 @@ def layers_of(network: Network) -> dict[str, Tensor]:
     }
     if network.has_layer:
         by_row_and_channel = network.kernel().permute(0, 1, 3, 2).flatten(1)
-        layers["3x3 layer"] = with_bias(by_row_and_channel, network.layer_bias)
+        layers["convolution"] = with_bias(by_row_and_channel, network.layer_bias)
     return layers
 
 
+def as_macro(name: str, rows: list[list[int]]) -> str:
+    lines = [f"#define {name.upper()}(ROW)"]
+    for number, row in enumerate(rows):
+        quads = [", ".join(map(str, row[i:i + 4])) for i in range(0, CHANNELS, 4)]
+        lines.append(f"    ROW({number}, {', '.join(f'INT4({quad})' for quad in quads)})")
+    return " \\\n".join(lines) + "\n"
+
+
 def write_weights(networks: dict[str, Network], path: Path) -> None:
-    lines = []
-    for quality, network in networks.items():
-        size = f"[{quality.upper()}_WEIGHT_ROWS][CHANNELS]"
-        lines.append(f"static const int16_t {quality}_weights{size} = {{")
-        for name, rows in layers_of(network).items():
-            lines.append(f"    /* {name} */")
-            for row in rows.round().int().tolist():
-                lines.append(f"    {{ {', '.join(map(str, row))} }},")
-        lines.append("};\n")
-    path.write_text(HEAD + "\n".join(lines) + TAIL)
+    macros = [as_macro(f"{quality}_{name}", rows.round().int().tolist())
+              for quality, network in networks.items()
+              for name, rows in layers_of(network).items()]
+    path.write_text(HEAD + "\n".join(macros) + TAIL)

@@ -32,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scenes", type=int, default=3200, help="to cut crops from")
     parser.add_argument("--steps", type=int, default=56000, help="of the optimiser")
     parser.add_argument("--output", type=Path, help="the file to write",
-                        default=ROOT / "libavfilter/gpu/deinterlace/weights.h")
+                        default=ROOT / "kernels/deinterlace_weights.h")
     arguments = parser.parse_args()
     if arguments.seed < 0 or arguments.scenes < 1 or arguments.steps < 1:
         parser.error("the seed must be at least 0, and the scenes and steps at least 1")

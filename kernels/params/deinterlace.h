@@ -80,14 +80,6 @@ STRUCT(SearchParams)
 /* Four numbers describe each neighbour's vector. */
 #define SIDE_INPUTS (4 * NEIGHBOURS)
 
-/* The first row of each layer's weights. All but the projection begin with a row of biases. */
-#define PROJECTION_ROW       0
-#define EMBEDDING_ROW(terms) ((terms) * (terms) / CHANNELS)
-#define OUTPUT_ROW(terms)    (EMBEDDING_ROW(terms) + 1 + SIDE_INPUTS + (terms))
-#define LAYER_ROW(terms)     (OUTPUT_ROW(terms) + (1 + CHANNELS) * (terms) / CHANNELS)
-#define FAST_WEIGHT_ROWS     LAYER_ROW(FAST_TERMS)
-#define BEST_WEIGHT_ROWS     (LAYER_ROW(BEST_TERMS) + 1 + 9 * CHANNELS)
-
 /* The table of the warp has a row of taps for each 32nd of a sample, from 0 to nearly 2. */
 #define WARP_PHASES 32
 #define WARP_TAPS   8

@@ -4,10 +4,28 @@
 
 #include <stdlib.h>
 
-#include "libavfilter/gpu/deinterlace/weights.h"
+#include "kernels/deinterlace_weights.h"
 #include "libavutil/common.h"
 #include "check.h"
 #include "deinterlace_reference.h"
+
+#define INT4(a, b, c, d)        a, b, c, d
+#define AS_ARRAY(n, a, b, c, d) { a, b, c, d },
+
+/* The first row of each layer after the projection. */
+#define EMBEDDING_ROW(terms) ((terms) * (terms) / CHANNELS)
+#define OUTPUT_ROW(terms)    (EMBEDDING_ROW(terms) + 1 + SIDE_INPUTS + (terms))
+#define LAYER_ROW(terms)     (OUTPUT_ROW(terms) + (1 + CHANNELS) * (terms) / CHANNELS)
+
+/* clang-format off */
+static const int16_t fast_weights[][CHANNELS] = {
+    FAST_PROJECTION(AS_ARRAY) FAST_EMBEDDING(AS_ARRAY) FAST_OUTPUT(AS_ARRAY)
+};
+static const int16_t best_weights[][CHANNELS] = {
+    BEST_PROJECTION(AS_ARRAY) BEST_EMBEDDING(AS_ARRAY) BEST_OUTPUT(AS_ARRAY)
+    BEST_CONVOLUTION(AS_ARRAY)
+};
+/* clang-format on */
 
 /** Reads the weights in their order. */
 typedef const int16_t (*Rows)[CHANNELS];

@@ -1,11 +1,10 @@
-/* The passes of deinterlace_gpu's network, with its tables. A plane is taken in bands, so that the
+/* The passes of deinterlace_gpu's network. A plane is taken in bands, so that the
  * network's inputs need the same memory at any size.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/common.h"
 #include "libavutil/pixdesc.h"
 #include "job.h"
-#include "weights.h"
 
 /** The luma of 1080i is one band. */
 #define MAX_CELLS (1 << 18)
@@ -27,7 +26,7 @@ static const int16_t lanczos[WARP_PHASES / 2 + 1][LANCZOS_TAPS] = {
 typedef struct Network {
     GPUPasses *passes;
     const DeinterlaceJob *job;
-    int taps, weights, terms, hidden; ///< buffers
+    int taps, terms, hidden; ///< buffers
     int max_cells;
 } Network;
 
@@ -67,12 +66,12 @@ static void add_band(const Network *n, BandParams band, int vectors)
                                            GPU_PARAMS(band), grid, work });
     if (job->is_best)
         ff_gpu_add_pass(n->passes, &(GPUPass){ "deinterlace_embed", 0,
-                                               GPU_BUFFERS(n->weights, n->terms, n->hidden),
+                                               GPU_BUFFERS(n->terms, n->hidden),
                                                GPU_PARAMS(band), grid, work });
     ff_gpu_add_pass(
         n->passes,
         &(GPUPass){ "deinterlace_blend", job->is_best,
-                    GPU_BUFFERS(job->prev, before, job->cur, after, job->next, n->weights, n->terms,
+                    GPU_BUFFERS(job->prev, before, job->cur, after, job->next, n->terms,
                                 n->hidden, GPU_OUTPUT(band.output_number)),
                     GPU_PARAMS(band), ff_gpu_grid_of(columns, band.output_rows), work });
 }
@@ -144,13 +143,10 @@ void ff_gpu_deinterlace_network(GPUPasses *passes, const DeinterlaceJob *job,
 
     n.taps  = add_taps(passes);
     n.terms = ff_gpu_add_scratch(passes, cells * (nb_terms + NEIGHBOURS) * sizeof(int16_t[4]));
-    if (job->is_best) {
-        n.weights = ff_gpu_add_table(passes, best_weights, sizeof(best_weights));
-        n.hidden  = ff_gpu_add_scratch(passes, cells * CHANNELS * sizeof(uint8_t[4]));
-    } else {
-        n.weights = ff_gpu_add_table(passes, fast_weights, sizeof(fast_weights));
-        n.hidden  = n.terms; /* never read */
-    }
+    if (job->is_best)
+        n.hidden = ff_gpu_add_scratch(passes, cells * CHANNELS * sizeof(uint8_t[4]));
+    else
+        n.hidden = n.terms; /* never read */
     for (int i = 0; i < job->nb_outputs; i++)
         add_output(&n, motion, nb_terms, i);
 }
