@@ -26,7 +26,9 @@
 /** Pools have grown by then, and the source has begun to loop. */
 #define WARM_SECONDS 0.3
 #define WARM_FRAMES  48
-#define PATIENCE_MS  120000
+/** A slow command gets no longer than this for those frames. */
+#define MAX_WARM_SECONDS 2
+#define PATIENCE_MS      120000
 
 typedef struct Sample {
     double time, cpu;
@@ -121,11 +123,18 @@ static void end_children(int signal)
     }
 }
 
+static int has_run(const Child *child, double duration, long frames)
+{
+    const double elapsed = child->latest.time - child->begin.time;
+
+    return elapsed >= duration && (child->latest.frames >= frames || elapsed >= MAX_WARM_SECONDS);
+}
+
 /** Wait until every child has reported so many frames, so long after its sample begin. */
 static int await(double duration, long frames)
 {
     for (const Child *child = children; child < children + nb_children; child++)
-        while (child->latest.frames < frames || child->latest.time < child->begin.time + duration)
+        while (!has_run(child, duration, frames))
             if (!listen_to_children())
                 return 0;
     return 1;
