@@ -96,6 +96,13 @@ int avfilter_gpu_import_frame(AVFilterContext *source, AVFrame *frame);
 AVGPUContext *avfilter_gpu_source_context(AVFilterContext *source);
 
 /**
+ * Say that the frames for a buffer source will lie in the pinned memory of the context that
+ * avfilter_gpu_source_context() finds. The mode auto then counts no host copy for their upload.
+ * Call it before avfilter_graph_config().
+ */
+void avfilter_gpu_expect_pinned_frames(AVFilterContext *source);
+
+/**
  * Allow the _gpu filters that are in the graph now, and whose async_depth is auto, to hold frames,
  * and so the substitutes. Call it after adding the filters and before avfilter_graph_config().
  *

@@ -199,6 +199,11 @@ AVGPUContext *avfilter_gpu_source_context(AVFilterContext *source)
     return consumer ? consumer->gpu : NULL;
 }
 
+void avfilter_gpu_expect_pinned_frames(AVFilterContext *source)
+{
+    fffilterctx(source)->gpu_expects_pinned = 1;
+}
+
 void avfilter_graph_gpu_expect_length(AVFilterGraph *graph, int64_t duration, int64_t nb_frames)
 {
     fffiltergraph(graph)->gpu_duration  = FFMAX(duration, 0);

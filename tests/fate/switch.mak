@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 
 ifeq ($(GPU_HOST),9)
-$(foreach T, rotated modes commands conversions refusal no-driver software auto auto-length auto-gives-way, \
+$(foreach T, rotated modes commands conversions refusal no-driver software auto auto-pinned auto-length \
+        auto-gives-way, \
     $(eval GPU_SELF.switch-$T = $(call GPU_FROM,switch,$T)))
 $(foreach T, precedence identity consent context, $(eval GPU_SELF.switch-api-$T = run $(GPU_API)/switch $T))
 else

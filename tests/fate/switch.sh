@@ -178,6 +178,16 @@ switch_auto() {
     stays_on_cpu 'no device can do this conversion'
 }
 
+# hflip saves less than a copy to pinned memory costs, and more than the transfers.
+switch_auto_pinned() {
+    pose_as gpu
+    make_clip large.mp4 1280x720 0.12
+    same_bytes auto '-f lavfi -i testsrc2=s=1280x720:d=0.12' -vf hflip
+    stays_on_cpu 'it costs less than the transfers'
+    same_bytes auto "-stream_loop -1 -i $scratch/large.mp4" -vf hflip,trim=end_frame=3
+    totals '[1-9]'
+}
+
 # Each of these says in another way that the job is short.
 switch_auto_length() {
     pose_as gpu

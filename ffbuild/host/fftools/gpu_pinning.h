@@ -10,6 +10,8 @@ static int gpu_get_video_buffer(Decoder *dec, AVCodecContext *codec, AVFrame *fr
     const int is_unplanned = atomic_load(&dec->gpu_nb_unplanned) > 0;
     AVGPUContext *gpu      = atomic_load(&dec->gpu_consumer);
 
+    atomic_store(&dec->gpu_can_pin,
+                 !codec->hw_frames_ctx && codec->codec->capabilities & AV_CODEC_CAP_DR1);
     if (!gpu && is_unplanned)
         gpu = gpu_early_device();
     return avcodec_gpu_get_buffer(codec, frame, flags, gpu);

@@ -64,10 +64,13 @@ static int gpu_announce_decoders(const FilterGraph *fg)
     int ret = 0;
 
     for (int i = 0; i < fg->nb_inputs && ret >= 0; i++) {
-        const AVBufferRef *device = ifp_from_ifilter(fg->inputs[i])->gpu_device;
+        const InputFilterPriv *ifp = ifp_from_ifilter(fg->inputs[i]);
+        Decoder *dec               = ifp->opts.gpu_decoder;
 
-        if (device)
-            ret = avfilter_gpu_expect_hardware_frames(fg->inputs[i]->filter, device);
+        if (ifp->gpu_device)
+            ret = avfilter_gpu_expect_hardware_frames(fg->inputs[i]->filter, ifp->gpu_device);
+        else if (dec && atomic_load(&dec->gpu_can_pin))
+            avfilter_gpu_expect_pinned_frames(fg->inputs[i]->filter);
     }
     return ret;
 }

@@ -13,9 +13,9 @@
 #include "substitute.h"
 #include "verdict.h"
 
-#define UPLOAD_COST   0.42    ///< for each byte, which is first copied to pinned memory
-#define DOWNLOAD_COST 0.04    ///< for each byte, of waiting for the bus
-#define TRANSFER_COST 50000.0 ///< for each frame, whatever its size
+#define HOST_COPY_COST 0.3     ///< for each byte that is not yet in pinned memory
+#define BUS_COST       0.03    ///< for each byte, of waiting
+#define TRANSFER_COST  50000.0 ///< for each frame, whatever its size
 
 #define OPENING_TIME 0.5e9 ///< on the clock, until a device gives its first frame
 #define MAX_CORES    8     ///< that the originals keep busy, however many there are
@@ -85,13 +85,14 @@ static double transfer_cost(AVFilterLink *link)
 {
     const int64_t bytes = ff_gpu_picture_bytes((GPUShape){ link->format, link->w, link->h });
     Crossing crossing   = { .is_upload = !is_on_device(link->src) };
-    double for_each_byte;
+    double for_each_byte = BUS_COST;
 
     if (bytes < 0) /* hardware frames */
         return 0;
     note_consumer(&crossing, link);
     ff_gpu_walk(link->dst, GPU_DOWNSTREAM, note_consumers, &crossing);
-    for_each_byte = crossing.is_upload ? UPLOAD_COST : DOWNLOAD_COST;
+    if (crossing.is_upload && !fffilterctx(link->src)->gpu_expects_pinned)
+        for_each_byte += HOST_COPY_COST;
     return (TRANSFER_COST + for_each_byte * (double)bytes) * fmin(crossing.rate, rate_of(link));
 }
 
