@@ -116,7 +116,7 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes)
     ff_gpu_add_pass(passes,
                     &(GPUPass){ "convolution", ff_gpu_log2_bytes(shape.format),
                                 GPU_BUFFERS(GPU_INPUT(0), weights, GPU_OUTPUT(0)),
-                                GPU_PARAMS(params), ff_gpu_grid(params.planes, TILE_ROWS) });
+                                GPU_PARAMS(params), ff_gpu_grid(params.planes, CONVOLUTION_ROWS) });
     return 0;
 }
 

@@ -7,6 +7,9 @@
 
 #define CONVOLUTION_MAX_WEIGHTS 49
 
+/* The rows that a workgroup takes: whole tiles. */
+#define CONVOLUTION_ROWS (2 * TILE_ROWS)
+
 #define SHAPE_SQUARE 0
 #define SHAPE_ROW    1
 #define SHAPE_COLUMN 2
