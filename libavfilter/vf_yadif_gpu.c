@@ -45,8 +45,8 @@ static int configure_yadif(AVFilterContext *ctx, GPUPasses *passes)
 
 static int configure_bwdif(AVFilterContext *ctx, GPUPasses *passes)
 {
-    static const GPUDeinterlacer bwdif = { "bwdif", .strip = BWDIF_STRIP, .min_width = 3, .min_height = 4,
-                                           .min_in_chroma = 1 };
+    static const GPUDeinterlacer bwdif = { "bwdif", .strip = BWDIF_STRIP, .min_width = 3,
+                                           .min_height = 4, .min_in_chroma = 1 };
 
     return configure(ctx, passes, &bwdif);
 }

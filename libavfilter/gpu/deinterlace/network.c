@@ -65,15 +65,14 @@ static void add_band(const Network *n, BandParams band, int vectors)
                                                        job->next, vectors, n->taps, n->terms),
                                            GPU_PARAMS(band), grid, work });
     if (job->is_best)
-        ff_gpu_add_pass(n->passes, &(GPUPass){ "deinterlace_embed", 0,
-                                               GPU_BUFFERS(n->terms, n->hidden),
-                                               GPU_PARAMS(band), grid, work });
+        ff_gpu_add_pass(n->passes,
+                        &(GPUPass){ "deinterlace_embed", 0, GPU_BUFFERS(n->terms, n->hidden),
+                                    GPU_PARAMS(band), grid, work });
     ff_gpu_add_pass(
-        n->passes,
-        &(GPUPass){ "deinterlace_blend", job->is_best,
-                    GPU_BUFFERS(job->prev, before, job->cur, after, job->next, n->terms,
-                                n->hidden, GPU_OUTPUT(band.output_number)),
-                    GPU_PARAMS(band), ff_gpu_grid_of(columns, band.output_rows), work });
+        n->passes, &(GPUPass){ "deinterlace_blend", job->is_best,
+                               GPU_BUFFERS(job->prev, before, job->cur, after, job->next, n->terms,
+                                           n->hidden, GPU_OUTPUT(band.output_number)),
+                               GPU_PARAMS(band), ff_gpu_grid_of(columns, band.output_rows), work });
 }
 
 /** @param band all but its rows */

@@ -83,8 +83,8 @@ static enum GPUStep note_consumers(AVFilterContext *ctx, void *opaque)
 /** A frame that a filter makes crosses the bus at most once, however many others get it. */
 static double transfer_cost(AVFilterLink *link)
 {
-    const int64_t bytes = ff_gpu_picture_bytes((GPUShape){ link->format, link->w, link->h });
-    Crossing crossing   = { .is_upload = !is_on_device(link->src) };
+    const int64_t bytes  = ff_gpu_picture_bytes((GPUShape){ link->format, link->w, link->h });
+    Crossing crossing    = { .is_upload = !is_on_device(link->src) };
     double for_each_byte = BUS_COST;
 
     if (bytes < 0) /* hardware frames */
