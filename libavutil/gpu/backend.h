@@ -209,6 +209,8 @@ typedef struct GPUBackend {
     const char *advice; ///< what to install when there is no device
     size_t priv_size;
     enum GPUQueue import_queue, export_queue; ///< on which images are copied
+    /** Whether submissions to different queues would only wait for each other in the driver. */
+    int submits_in_series;
 
     int (*probe)(GPUDevice *dev);
     /** In place of probe(): make dev->host the one device found. NULL if FFmpeg lacks that API. */

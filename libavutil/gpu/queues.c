@@ -6,7 +6,8 @@
  * The first pending job of a queue is submitted once all that it waits for has been; so the device
  * may run several of our queues on one of its own. Whichever thread finds a job ready submits it:
  * often that is the thread which has just finished the host copy for an upload, while another still
- * submits the frame before.
+ * submits the frame before. Where the driver would make them take turns anyway, a thread that is
+ * submitting takes those jobs too, and the others go on.
  *
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
@@ -27,6 +28,7 @@ struct GPUQueues {
     GPUQueueJobs queue[GPU_NB_QUEUES];
     GPUJob *open;
     GPUJobList with_frames; ///< complete jobs whose frames release_and_unlock() has yet to free
+    int nb_submitters;      ///< threads in submit_ready()
     atomic_int error;
 };
 
@@ -156,6 +158,9 @@ static void submit_first(GPUQueues *qs, GPUQueueJobs *queue)
 
 static void submit_ready(GPUQueues *qs)
 {
+    if (qs->nb_submitters && qs->dev->backend->submits_in_series)
+        return;
+    qs->nb_submitters++;
     while (!qs->error) {
         GPUQueueJobs *queue = find_ready(qs);
 
@@ -163,6 +168,7 @@ static void submit_ready(GPUQueues *qs)
             break;
         submit_first(qs, queue);
     }
+    qs->nb_submitters--;
 }
 
 static void close_open_job(GPUQueues *qs, uint64_t needed_serial)

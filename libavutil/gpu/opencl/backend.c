@@ -14,9 +14,10 @@ const GPUBackend ff_gpu_opencl = {
                  "covers machines without a GPU",
     .priv_size = sizeof(OpenCL),
     /* The driver copies images with engines that can run beside the kernels. */
-    .import_queue = GPU_UPLOAD,
-    .export_queue = GPU_DOWNLOAD,
-    .probe        = ff_gpu_cl_probe,
+    .import_queue      = GPU_UPLOAD,
+    .export_queue      = GPU_DOWNLOAD,
+    .submits_in_series = 1,
+    .probe             = ff_gpu_cl_probe,
 #if CONFIG_OPENCL
     .adopt = ff_gpu_cl_adopt,
 #endif
