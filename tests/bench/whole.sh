@@ -75,7 +75,7 @@ is_right() {
 # give_up WAY DECODER CAUSE: later rounds skip it.
 give_up() {
     record "failed $job $2 $1"
-    { echo "$job $1, with the $2 decoder, $3:" && tail -n 5 "$log"; } >>"$folder/failures.txt"
+    { echo "$job $1, with the $2 decoder, $3:" && tail -n 20 "$log"; } >>"$folder/failures.txt"
 }
 
 has_failed() { grep -q -x -F "failed $job $2 $1" "$folder/figures.txt"; }
