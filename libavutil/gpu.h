@@ -116,7 +116,8 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
  *
  * - A Vulkan or OpenCL device is used itself, under its queue locks. A Vulkan one needs the feature
  *   timelineSemaphore, and hostQueryReset to be traced.
- * - For a CUDA device, the same GPU is opened with Vulkan or OpenCL.
+ * - For a CUDA device, the same GPU is opened with Vulkan or OpenCL. If av_gpu_open_shared() has
+ *   opened it already, and no other CUDA device has come first, that context is used.
  * - From a VAAPI, QSV or DRM device, FFmpeg derives a Vulkan one.
  *
  * @param device  an initialised AVHWDeviceContext

@@ -65,10 +65,9 @@ typedef struct GPUDevice {
     void *log;
     AVBufferRef *host; ///< the AVHWDeviceContext of an adopted device
 
-    /* For av_gpu_open_adopted(). */
+    /* For av_gpu_open_adopted(), which may set them on an open device, under its list's lock. */
     AVBufferRef *hardware; ///< the AVHWDeviceContext whose frames it copies, of any API
     AVBufferRef *interop;  ///< NULL, or the state of those copies; freed before close()
-    int imports_memory;    ///< whether open() has to enable import_memory()
 
     /* Set by probe(). */
     GPUDeviceInfo found[GPU_MAX_DEVICES];

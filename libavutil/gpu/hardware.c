@@ -8,11 +8,6 @@
 #include "context.h"
 #include "interop/table.h"
 
-int av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device)
-{
-    return ctx->device->hardware && ctx->device->hardware->data == device->data;
-}
-
 /** @return NULL, or why the two cannot be copied */
 static const char *check_pair(const AVGPUContext *ctx, const AVFrame *device,
                               const AVFrame *hardware)

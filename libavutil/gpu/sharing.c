@@ -2,6 +2,7 @@
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavutil/error.h"
+#include "libavutil/macros.h"
 #include "context.h"
 #include "device.h"
 #include "interop/table.h"
@@ -12,19 +13,25 @@ static AVMutex list_lock    = AV_MUTEX_INITIALIZER;
 static AVGPUContext *shared_contexts;
 static int keepers;
 
-static int is_same_device(const GPUDevice *a, const GPUDevice *b)
+/** Whether both are avgpu's own devices, not adopted ones, on one GPU and one back end. */
+static int is_same_gpu(const GPUDevice *a, const GPUDevice *b)
 {
-    if (a->hardware || b->hardware)
-        return a->hardware && b->hardware && a->hardware->data == b->hardware->data;
-    return a->backend == b->backend && a->index == b->index;
+    return !a->host && !b->host && a->backend == b->backend && a->index == b->index;
+}
+
+static int copies_frames_of(const GPUDevice *dev, const AVBufferRef *hardware)
+{
+    return dev->hardware && dev->hardware->data == hardware->data;
 }
 
 static int matches(const AVGPUContext *ctx, const char *spelling, const GPUDevice *dev)
 {
     if (ff_gpu_queues_have_failed(ctx->queues))
         return 0;
+    if (dev && dev->hardware)
+        return copies_frames_of(ctx->device, dev->hardware);
     if (dev)
-        return is_same_device(ctx->device, dev);
+        return is_same_gpu(ctx->device, dev);
     return av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL;
 }
 
@@ -171,6 +178,28 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
     return ret;
 }
 
+/**
+ * Hand a device's hardware and interop to a context that is open on its GPU and has none, and add
+ * a reference. So a GPU can be opened while CUDA starts.
+ */
+static AVGPUContext *join_shared(GPUDevice *dev)
+{
+    AVGPUContext *ctx;
+
+    ff_mutex_lock(&list_lock);
+    ctx = shared_contexts;
+    while (ctx && (ctx->device->hardware || !is_same_gpu(ctx->device, dev) ||
+                   ff_gpu_queues_have_failed(ctx->queues)))
+        ctx = ctx->next;
+    if (ctx) {
+        FFSWAP(AVBufferRef *, ctx->device->hardware, dev->hardware);
+        FFSWAP(AVBufferRef *, ctx->device->interop, dev->interop);
+        ctx->users++;
+    }
+    ff_mutex_unlock(&list_lock);
+    return ctx;
+}
+
 /** Call this under opening_lock. */
 static int open_adopted(AVGPUContext **pctx, AVBufferRef *hardware,
                         const GPUContextSettings *settings, void *log)
@@ -192,7 +221,11 @@ static int open_adopted(AVGPUContext **pctx, AVBufferRef *hardware,
         ff_gpu_device_free(&dev);
         return AVERROR(ENOMEM);
     }
-    return share(pctx, dev, settings, &driver_failed, log);
+    *pctx = join_shared(dev);
+    if (!*pctx)
+        return share(pctx, dev, settings, &driver_failed, log);
+    ff_gpu_device_free(&dev);
+    return 0;
 }
 
 int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AVDictionary *options,
@@ -210,6 +243,16 @@ int av_gpu_open_adopted(AVGPUContext **pctx, const AVBufferRef *device, const AV
     ret = open_adopted(pctx, (AVBufferRef *)device, &settings, log_ctx);
     ff_mutex_unlock(&opening_lock);
     return ret;
+}
+
+int av_gpu_copies_frames_of(const AVGPUContext *ctx, const AVBufferRef *device)
+{
+    int copies;
+
+    ff_mutex_lock(&list_lock);
+    copies = copies_frames_of(ctx->device, device);
+    ff_mutex_unlock(&list_lock);
+    return copies;
 }
 
 void av_gpu_keep_shared(int keep)

@@ -17,6 +17,6 @@ endif
 
 # These need one of NVIDIA's GPUs, and the default build.
 ifdef NVIDIA
-$(foreach T, cuda-in cuda-out decoders rotation vulkan-decoding, \
+$(foreach T, cuda-in one-context cuda-out decoders rotation vulkan-decoding, \
     $(eval GPU_SELF.nvidia-$T = $(call GPU_FROM,nvidia,$T)))
 endif

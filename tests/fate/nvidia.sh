@@ -41,6 +41,13 @@ nvidia_cuda_in() {
     with AVGPU_FILTERS=all like_cpu "$CUDA_FRAMES" yadif,hflip yadif,hflip 'uploads=0 downloads=50'
 }
 
+# The device opens while CUDA starts, and then serves CUDA's frames.
+nvidia_one_context() {
+    make_interlaced_clip
+    like_cpu '-hwaccel cuda' bwdif_gpu bwdif 'uploads=0 downloads=100'
+    [ "$(grep -c ' uploads=' "$log")" = 1 ] || fail "several contexts were opened: $(grep ' uploads=' "$log")"
+}
+
 nvidia_cuda_out() {
     make_interlaced_clip
     on_cpu="bwdif,$(without_twins "$SHRINK"),format=yuv420p,scale=$BITEXACT,format=nv12"

@@ -63,6 +63,14 @@ static int gpu_hints_of_graph(const char *description)
     return hints;
 }
 
+/** CUDA's frames join the default device, unless CUDA has been told to use another GPU. */
+static int gpu_hints_of_hwaccel(const char *name)
+{
+    if (av_match_name(name, "cuda,nvdec,cuvid") && !getenv("CUDA_VISIBLE_DEVICES"))
+        return 0;
+    return strcmp(name, "none") ? GPU_HAS_OTHER_DEVICE : 0;
+}
+
 static int gpu_hints_of_options(const OptionGroup *group)
 {
     int hints = 0;
@@ -70,8 +78,10 @@ static int gpu_hints_of_options(const OptionGroup *group)
     for (int i = 0; i < group->nb_opts; i++) {
         const char *name = group->opts[i].opt->name;
 
-        if (av_match_name(name, "hwaccel,init_hw_device,vaapi_device,qsv_device"))
+        if (av_match_name(name, "hwaccel_device,init_hw_device,vaapi_device,qsv_device"))
             hints |= GPU_HAS_OTHER_DEVICE;
+        else if (!strcmp(name, "hwaccel"))
+            hints |= gpu_hints_of_hwaccel(group->opts[i].val);
         else if (av_match_name(name, "vf,filter"))
             hints |= gpu_hints_of_graph(group->opts[i].val);
     }

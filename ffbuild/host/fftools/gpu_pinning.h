@@ -12,7 +12,7 @@ static int gpu_get_video_buffer(Decoder *dec, AVCodecContext *codec, AVFrame *fr
 
     atomic_store(&dec->gpu_can_pin,
                  !codec->hw_frames_ctx && codec->codec->capabilities & AV_CODEC_CAP_DR1);
-    if (!gpu && is_unplanned)
+    if (!gpu && is_unplanned && !codec->hw_frames_ctx)
         gpu = gpu_early_device();
     return avcodec_gpu_get_buffer(codec, frame, flags, gpu);
 }

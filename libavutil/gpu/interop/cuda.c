@@ -174,7 +174,6 @@ static int find_device(GPUDevice **pdev, AVBufferRef *hardware, const char *spel
         ret = ff_gpu_device_find(pdev, (const uint8_t *)uuid.bytes, spelling, log);
     if (ret < 0)
         return ret;
-    (*pdev)->imports_memory = 1;
 
     ret = create_idle_list(*pdev);
     if (ret < 0)

@@ -92,8 +92,7 @@ int ff_gpu_cl_open(GPUDevice *dev)
 
     cl->device = cl->devices[dev->index];
     read_properties(dev);
-    if (dev->imports_memory)
-        load_handovers(cl);
+    load_handovers(cl);
     ff_gpu_cl_device_info(cl, cl->device, CL_DEVICE_PLATFORM, &properties[1], sizeof(*properties));
     if (!dev->host)
         cl->context = cl->CreateContext(properties, 1, &cl->device, NULL, NULL, &status);

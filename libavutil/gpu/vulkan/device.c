@@ -116,7 +116,7 @@ static int create_device(GPUDevice *dev)
         .pNext                   = &features,
         .pQueueCreateInfos       = queues,
         .pEnabledFeatures        = &vk->features,
-        .enabledExtensionCount   = dev->imports_memory,
+        .enabledExtensionCount   = vk->imports_memory,
         .ppEnabledExtensionNames = &import_extension,
     };
     uint32_t queues_wanted[MAX_FAMILIES] = { 0 };
@@ -214,6 +214,7 @@ static void read_properties(GPUDevice *dev)
     vk->GetPhysicalDeviceMemoryProperties(vk->physical[dev->index], &vk->memory);
     vk->limits            = p->limits;
     vk->rounds_to_nearest = v12.shaderRoundingModeRTEFloat32;
+    vk->imports_memory    = v12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     dev->rounding_unknown = !vk->rounds_to_nearest;
     dev->max_buffer_size  = FFMIN(p->limits.maxStorageBufferRange, v11.maxMemoryAllocationSize);
     dev->max_groups[0]    = p->limits.maxComputeWorkGroupCount[0];
