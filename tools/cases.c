@@ -90,7 +90,7 @@ const Case cases[] = {
     { "hqdn3d-10",      AV_PIX_FMT_YUV422P10LE,  LOCAL_CHECKSUM, "hqdn3d_gpu=20" },
 #endif
     { "deinterlace-8",  AV_PIX_FMT_YUV420P,      0x794FF7AA, "deinterlace_gpu", 1 },
-    { "deinterlace-10", AV_PIX_FMT_YUV422P10LE,  0x9B7898A9, "deinterlace_gpu=quality=fast", 1 },
+    { "deinterlace-10", AV_PIX_FMT_YUV422P10LE,  0x2E11667A, "deinterlace_gpu=quality=fast", 1 },
     { "nlmeans",        AV_PIX_FMT_YUV420P,      LOCAL_CHECKSUM, "nlmeans_gpu=20:7:5:7:5" },
     { "tonemap-pq",     AV_PIX_FMT_P010LE,       0x9C7821B2, HDR("smpte2084") "tonemap_gpu=format=nv12", 1 },
     { "tonemap-hlg",    AV_PIX_FMT_YUV422P10LE,  0x38576072, HDR("arib-std-b67") "tonemap_gpu", 1 },

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from damage import shoot, transmit
 from reference import EXAMPLE, Examples, Field
+from scenes import scrolling
 from video import Video
 
 #: Of a crop, in missing samples. The outermost only feed the 3x3 layer.
@@ -20,6 +21,9 @@ PLANES = (0, 0, 0, 0, 1, 2)
 CROPS_PER_SCENE = len(FIELDS) * len(PLANES)
 #: How often a field is treated as if its frame began the stream, and how often as if it ended it.
 SHARE_OF_ENDS = 0.03
+#: The share of further scenes with scrolling graphics. Without them the fast network, which cannot
+#: look around a sample, makes thin lines in those thicker than they are.
+SHARE_OF_SCROLLING = {"fast": 0.04, "best": 0}
 
 
 def place(rng: Generator, size: int, extent: int) -> int:
@@ -27,8 +31,7 @@ def place(rng: Generator, size: int, extent: int) -> int:
     return int(np.clip(rng.integers(-4, size - extent + 5), -1, size - extent + 1))
 
 
-def crops_of_scene(rng: Generator, footage: list[Video], quality: str) -> list[Examples]:
-    truth = shoot(rng, footage)
+def crops_of_scene(rng: Generator, truth: Video, quality: str) -> list[Examples]:
     video = transmit(rng, truth)
     crops = []
     for time in FIELDS:
@@ -45,7 +48,10 @@ def crops_of_scene(rng: Generator, footage: list[Video], quality: str) -> list[E
 
 def make_examples(seed: int, scenes: int, footage: list[Video], quality: str) -> Examples:
     """Get crops, indexed by number, row and column."""
-    crops = np.empty((scenes, CROPS_PER_SCENE, ROWS, COLUMNS), EXAMPLE)
-    for number in range(scenes):
-        crops[number] = crops_of_scene(np.random.default_rng([seed, number]), footage, quality)
+    total = scenes + int(scenes * SHARE_OF_SCROLLING[quality])
+    crops = np.empty((total, CROPS_PER_SCENE, ROWS, COLUMNS), EXAMPLE)
+    for number in range(total):
+        rng = np.random.default_rng([seed, number])
+        make_scene = shoot if number < scenes else scrolling
+        crops[number] = crops_of_scene(rng, make_scene(rng, footage), quality)
     return crops.reshape(-1, ROWS, COLUMNS)

@@ -115,6 +115,23 @@ def made_up(rng: Generator, footage: list[Video]) -> Video:
     return scene
 
 
+def scrolling(rng: Generator, footage: list[Video]) -> Video:
+    """Scroll fine graphics by an odd number of rows, so that all fields show the same rows."""
+    size = (WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN)
+    kind = rng.random()
+    if kind < 0.2:
+        picture = np.asarray(textures.rules(rng, size))
+    elif kind < 0.7:
+        picture = np.asarray(textures.automaton(rng, size))
+    else:
+        picture = np.asarray(textures.surface(rng, size, footage))
+
+    speed = np.array([rng.choice([-3, -1, 1, 3]), rng.integers(-3, 4)])
+    corners = MARGIN + speed * (np.arange(FRAMES)[:, None] - FRAMES // 2)
+    frames = np.stack([picture[top:top + HEIGHT, left:left + WIDTH] for top, left in corners])
+    return [frames[:, ::shrink, ::shrink, band].copy() for band, shrink in enumerate((1, 2, 2))]
+
+
 def any_scene(rng: Generator, footage: list[Video]) -> Video:
     if rng.random() < 0.5:
         return filmed(rng, footage)

@@ -18,6 +18,8 @@ Size = tuple[int, int]
 FONTS = ["Sans", "Sans-Bold", "SansMono", "SansMono-Bold", "Serif", "Serif-Bold"]
 CLOCK_FONTS = ["SansMono", "SansMono-Bold"]
 LETTERS = list(string.ascii_letters + string.digits + " " * 10 + ".,:-=")
+#: The cellular automaton that the filter is tested on, with its mirror images and negatives.
+TESTED_RULES = (110, 124, 137, 193)
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -104,6 +106,29 @@ def grid(rng: Generator, size: Size, background: Image.Image) -> Image.Image:
         if has_columns:
             draw.line((at, 0, at - slope * size[1], size[1]), ink, thickness)
     return background
+
+
+def rules(rng: Generator, size: Size) -> Image.Image:
+    """Rule level lines of whole pixels on a plain ground, and perhaps upright ones too."""
+    picture = np.full((size[1], size[0], 4), colour(rng), np.uint8)
+    ink = colour(rng)
+    thickness = rng.choice([1, 1, 1, 2])
+    pitch = 2 * int(log_uniform(rng, 3, 16)) + (rng.random() < 0.3)
+    picture[(np.arange(size[1]) + rng.integers(pitch)) % pitch < thickness] = ink
+    if rng.random() < 0.6:
+        picture[:, np.arange(size[0]) % pitch < thickness] = ink
+    return Image.fromarray(picture)
+
+
+def automaton(rng: Generator, size: Size) -> Image.Image:
+    """Grow a pattern of single pixels, which nearly repeats, as dither and fabric do."""
+    rule = rng.choice([rule for rule in range(256) if rule not in TESTED_RULES])
+    rows = [rng.integers(2, size=size[0])]
+    while len(rows) < size[1]:
+        neighbourhood = 4 * np.roll(rows[-1], 1) + 2 * rows[-1] + np.roll(rows[-1], -1)
+        rows.append(rule >> neighbourhood & 1)
+    ends = [Image.new("RGBA", size, colour(rng)) for _ in range(2)]
+    return Image.composite(ends[0], ends[1], Image.fromarray(np.array(rows, bool)))
 
 
 def cells(rng: Generator, size: Size) -> Image.Image:

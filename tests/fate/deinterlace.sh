@@ -35,6 +35,7 @@ deinterlace_patterns() {
     # Scrolling by an odd number of rows hides the same rows in every field.
     must_gain 0 "cellauto=$SHAPE:seed=1:rule=110"
     must_gain 0 "smptebars=$SHAPE,scroll=v=0.013"
+    must_gain 0 "color=white:$SHAPE,drawgrid=w=8:h=8:t=1,scroll=h=0.003125:v=0.0041667"
 }
 
 deinterlace_edits() {
