@@ -111,8 +111,8 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
 
 /**
  * Get a reference to the process's shared context for a hardware device of FFmpeg's. Only such a
- * context can copy that device's frames. It holds a reference to the device, and destroys nothing
- * of it.
+ * context can copy that device's frames. It holds a reference to the device until its last user
+ * has gone, and destroys nothing of it.
  *
  * - A Vulkan or OpenCL device is used itself, under its queue locks. A Vulkan one needs the feature
  *   timelineSemaphore, and hostQueryReset to be traced.
@@ -377,6 +377,9 @@ enum AVGPUBudget {
 
 /** @return the bytes left, 0 if the budget is used up, or AVERROR(EINVAL) for an unknown one */
 int64_t av_gpu_budget_left(AVGPUContext *ctx, enum AVGPUBudget budget);
+
+/** Get the bytes that the device budget and the pinned budget each have while nothing is in use. */
+int64_t av_gpu_budget_size(const AVGPUContext *ctx);
 
 /** Charge bytes that the caller holds back to AV_GPU_BUDGET_HELD. A negative number returns them.
  */

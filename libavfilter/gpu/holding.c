@@ -5,6 +5,7 @@
 
 #include "libavutil/mem.h"
 #include "holding.h"
+#include "link.h"
 #include "residency.h"
 #include "traits.h"
 #include "walk.h"
@@ -13,6 +14,8 @@
 #define AUTO_BYTES     (128 << 20)
 #define AUTO_MIN_DEPTH 3
 #define AUTO_MAX_DEPTH 16
+/** Finished frames that the filters and the encoder after a twin are expected to keep. */
+#define DOWNSTREAM_FRAMES 2
 
 static enum GPUStep stop_at_join(AVFilterContext *ctx, void *opaque)
 {
@@ -152,15 +155,42 @@ static int requested_depth(const GPUTwin *twin)
     return AVERROR(EINVAL);
 }
 
+static int64_t link_bytes(const AVFilterLink *link)
+{
+    const GPUShape shape = { link->format, link->w, link->h };
+
+    return FFMAX(ff_gpu_picture_bytes(shape), 1);
+}
+
 /** Get the size of the larger of the frames that a twin takes and gives. */
 static int64_t frame_bytes(const GPUTwin *twin)
 {
-    const AVFilterLink *outlink = twin->ctx->outputs[0];
-    const GPUShape output       = { outlink->format, outlink->w, outlink->h };
-    const int64_t larger =
-        FFMAX(ff_gpu_picture_bytes(twin->configured), ff_gpu_picture_bytes(output));
+    return FFMAX(ff_gpu_picture_bytes(twin->configured), link_bytes(twin->ctx->outputs[0]));
+}
 
-    return FFMAX(larger, 1);
+/** Count the frames that can be in flight through a twin's graph within the memory budgets. */
+static int64_t depth_within_budget(const GPUTwin *twin)
+{
+    const AVFilterGraph *graph = twin->ctx->graph;
+    const int64_t budget       = av_gpu_budget_size(twin->gpu);
+    const int64_t downloaded   = link_bytes(twin->ctx->outputs[0]);
+    int64_t uploaded = 0, made = 0;
+    int64_t on_device, pinned;
+
+    /* Until a frame is finished, it keeps its uploads, and at most one output of each twin. */
+    for (unsigned i = 0; i < graph->nb_filters; i++) {
+        const AVFilterContext *ctx = graph->filters[i];
+        const GPUTwin *other       = ff_gpu_twin(ctx);
+
+        for (unsigned n = 0; n < ctx->nb_inputs; n++)
+            if (ff_gpu_link_wraps_for(ctx->inputs[n]) == twin->gpu)
+                uploaded += link_bytes(ctx->inputs[n]);
+        if (other && other->gpu == twin->gpu)
+            made += link_bytes(ctx->outputs[0]);
+    }
+    on_device = budget / FFMAX(uploaded + made, 1);
+    pinned    = (budget - DOWNSTREAM_FRAMES * downloaded) / (uploaded + downloaded);
+    return FFMIN(on_device, pinned);
 }
 
 /** @return the twin whose work a queue waits for, or NULL if its frames only pass by twins */
@@ -188,6 +218,7 @@ static int plan_queue(GPUTasks *tasks, const GPUTwin *twin, int nb_queues)
     }
     if (!depth && twin->may_hold) {
         depth         = av_clip64(AUTO_BYTES / frame_bytes(twin), AUTO_MIN_DEPTH, AUTO_MAX_DEPTH);
+        depth         = av_clip64(depth_within_budget(twin), 1, depth);
         tasks->charge = FFMAX(frame_bytes(twin) / nb_queues, 1);
     }
     if (depth < 2)

@@ -6,7 +6,7 @@
 #include "libavutil/time.h"
 #include "tasks.h"
 
-/** So many tasks are held whatever the budget: enough for an upload, a run and a download. */
+/** The budget for held frames never cuts a queue below this: an upload, a run and a download. */
 #define LEAST_HOLD 2
 
 void ff_gpu_tasks_init(GPUTasks *tasks, GPUTasks **list, AVFilterLink *link, AVGPUContext *gpu,

@@ -131,6 +131,11 @@ uint64_t av_gpu_buffer_fence(const AVBufferRef *ref)
     return atomic_load(&buf->written);
 }
 
+int64_t av_gpu_budget_size(const AVGPUContext *ctx)
+{
+    return ff_gpu_pool_budget_size(ctx->pool);
+}
+
 int64_t av_gpu_budget_left(AVGPUContext *ctx, enum AVGPUBudget budget)
 {
     return ff_gpu_pool_budget_left(ctx->pool, budget);

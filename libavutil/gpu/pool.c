@@ -329,6 +329,11 @@ static int64_t memory_left(GPUPool *pool, enum AVGPUMemory memory)
     return FFMAX(left, 0);
 }
 
+int64_t ff_gpu_pool_budget_size(const GPUPool *pool)
+{
+    return pool->budget;
+}
+
 int64_t ff_gpu_pool_budget_left(GPUPool *pool, enum AVGPUBudget budget)
 {
     int64_t left;

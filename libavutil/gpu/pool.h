@@ -59,6 +59,9 @@ int ff_gpu_pool_is_backing_off(GPUPool *pool, enum AVGPUMemory memory);
 /** Begin a short time of that. @return whether it is the first for this kind of memory */
 int ff_gpu_pool_back_off(GPUPool *pool, enum AVGPUMemory memory);
 
+/** @see av_gpu_budget_size() */
+int64_t ff_gpu_pool_budget_size(const GPUPool *pool);
+
 /** @see av_gpu_budget_left() */
 int64_t ff_gpu_pool_budget_left(GPUPool *pool, enum AVGPUBudget budget);
 

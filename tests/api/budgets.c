@@ -93,6 +93,38 @@ static void test_eight_graphs(void)
     av_gpu_unref(&gpu);
 }
 
+/** The budget has room for 7 frames, as the default has for 5 of 4320p in planar RGB of 10 bits. */
+static void test_large_frames(void)
+{
+    static const struct {
+        const char *description;
+        int held;
+    } cases[] = {
+        { "hflip_gpu", 1 },           /* by pinned memory: 2 going up, 2 coming down, 2 beyond */
+        { "hflip_gpu,sobel_gpu", 1 }, /* by device memory: 3 for each frame in flight */
+        { "hflip_gpu,sobel_gpu,hflip_gpu", 0 },
+    };
+    static Graph g;
+
+    CHECK(!setenv("AVGPU_BUDGET", "224K", 1));
+    for (size_t i = 0; i < FF_ARRAY_ELEMS(cases); i++) {
+        AVGPUContext *gpu = open_device();
+
+        g.holding = 1;
+        for (int n = 0; n < 20; n++) {
+            AVFrame *frame = numbered(n);
+
+            CHECK(n || graph_open(&g, cases[i].description, frame) >= 0);
+            CHECK(graph_push(&g, frame) >= 0);
+            av_frame_free(&frame);
+        }
+        CHECK(avfilter_graph_gpu_held(g.graph) == cases[i].held);
+        CHECK(av_gpu_total(gpu, AV_GPU_TOTAL_DEVICE_PEAK) <= av_gpu_budget_size(gpu));
+        graph_close(&g);
+        av_gpu_unref(&gpu);
+    }
+}
+
 static int64_t device_peak_of(const char *description)
 {
     static Graph g;
@@ -180,9 +212,8 @@ static void test_partners(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        { "late-join", test_late_join },
-        { "eight-graphs", test_eight_graphs },
-        { "scratch", test_scratch },
+        { "late-join", test_late_join },       { "eight-graphs", test_eight_graphs },
+        { "large-frames", test_large_frames }, { "scratch", test_scratch },
         { "partners", test_partners },
     };
 
