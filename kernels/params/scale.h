@@ -29,7 +29,6 @@ STRUCT(ResamplePart)
     Plane dst;
     Axis across;
     Axis down;
-    int src_wide;
     int dst_log2_bytes;
 
     /* Between the passes: (sum >> across_shift) * gain + offset, from across_floor to across_peak,

@@ -14,14 +14,14 @@
 
 static const struct {
     const char *name;
-    int nb_inputs;
+    int nb_inputs, nb_variants;
 } kernels[SCALE_NB_KERNELS] = {
-    [SCALE_RESAMPLE]   = { "resample", 2 },
-    [SCALE_EXTRACT]    = { "extract", 2 },
-    [SCALE_INTERLEAVE] = { "interleave", 4 },
-    [SCALE_MIX]        = { "mix", 4 },
-    [SCALE_PACK]       = { "pack", 3 },
-    [SCALE_CUBE]       = { "cube", 4 },
+    [SCALE_RESAMPLE]   = { "resample", 2, 2 },
+    [SCALE_EXTRACT]    = { "extract", 2, 1 },
+    [SCALE_INTERLEAVE] = { "interleave", 4, 1 },
+    [SCALE_MIX]        = { "mix", 4, 1 },
+    [SCALE_PACK]       = { "pack", 3, 1 },
+    [SCALE_CUBE]       = { "cube", 4, 1 },
 };
 
 typedef struct Step {
@@ -29,6 +29,7 @@ typedef struct Step {
     int inputs[MAX_INPUTS], output; ///< as in Component.buffer
     int groups_x, groups_y;
     size_t params_size;
+    int variant;
     int nb_parts; ///< of a resampling
     union {
         ResampleParams resample;
@@ -227,9 +228,10 @@ static void add_rounding(ScaleSteps *s, ResamplePart *params, Rounding rounding)
 /** Add to the last step if that resamples between the same buffers. */
 static void add_part(ScaleSteps *s, Component dst, Component src, const ResamplePart *part)
 {
-    const int across = (part->dst.width + RESAMPLE_COLUMNS - 1) / RESAMPLE_COLUMNS;
-    const int tiles  = across * ((part->dst.height + RESAMPLE_ROWS - 1) / RESAMPLE_ROWS);
-    Step *step       = s->nb_steps ? &s->steps[s->nb_steps - 1] : NULL;
+    const int across  = (part->dst.width + RESAMPLE_COLUMNS - 1) / RESAMPLE_COLUMNS;
+    const int tiles   = across * ((part->dst.height + RESAMPLE_ROWS - 1) / RESAMPLE_ROWS);
+    const int is_wide = src.depth > 8;
+    Step *step        = s->nb_steps ? &s->steps[s->nb_steps - 1] : NULL;
     ResampleParams *params;
     int32_t *words;
     int place;
@@ -237,10 +239,10 @@ static void add_part(ScaleSteps *s, Component dst, Component src, const Resample
     if (!tiles || !(words = add_words(s, sizeof(*part) / 4, &place)))
         return;
     memcpy(words, part, sizeof(*part));
-    if (!step || step->kernel != SCALE_RESAMPLE || step->nb_parts == 4 ||
-        step->inputs[0] != src.buffer || step->output != dst.buffer)
-        add_step(s, (Step){ SCALE_RESAMPLE, { src.buffer } }, dst, &(ResampleParams){ across },
-                 sizeof(*params));
+    if (!step || step->kernel != SCALE_RESAMPLE || step->variant != is_wide ||
+        step->nb_parts == 4 || step->inputs[0] != src.buffer || step->output != dst.buffer)
+        add_step(s, (Step){ SCALE_RESAMPLE, { src.buffer }, .variant = is_wide }, dst,
+                 &(ResampleParams){ across }, sizeof(*params));
     if (s->error || !s->steps)
         return;
 
@@ -270,6 +272,7 @@ int ff_gpu_steps_is_too_steep(const SwsGPUScaler *scaler, int src_height)
     const int64_t rows   = (int64_t)src_height * RESAMPLE_ROWS / dst_height;
     const int most_quads = (3 + scaler->across.taps + 3) / 4;
 
+    /* A row's work is its quads of taps, and an allowance for the tile's other loops. */
     return rows > MAX_TILE_WORK / (most_quads + 6);
 }
 
@@ -284,7 +287,6 @@ void ff_gpu_steps_resample(ScaleSteps *s, Component dst, Component src, const Sw
     params = (ResamplePart){
         .src             = src.plane,
         .dst             = dst.plane,
-        .src_wide        = src.depth > 8,
         .dst_log2_bytes  = dst.log2_bytes,
         .across_shift    = src.depth + 14 - bits,
         .across_floor    = rounding.no_undershoot ? -(1 << (bits - 1)) : INT_MIN,
@@ -397,6 +399,7 @@ static void declare_step(GPUPasses *passes, const Step *step, int table)
     buffers[nb_inputs] = step->output;
     ff_gpu_add_pass(passes, &(GPUPass){
                                 .kernel      = kernels[step->kernel].name,
+                                .variant     = step->variant,
                                 .buffers     = buffers,
                                 .params      = &step->params,
                                 .params_size = step->params_size,
@@ -428,5 +431,6 @@ int ff_gpu_steps_finish(ScaleSteps *s)
 
 void ff_gpu_steps_use_kernel(GPUPasses *passes, enum ScaleKernel kernel)
 {
-    ff_gpu_use_kernel(passes, kernels[kernel].name, 0);
+    for (int variant = 0; variant < kernels[kernel].nb_variants; variant++)
+        ff_gpu_use_kernel(passes, kernels[kernel].name, variant);
 }
