@@ -35,7 +35,17 @@ static int matches(const AVGPUContext *ctx, const char *spelling, const GPUDevic
     return av_dict_get(ctx->spellings, spelling, NULL, 0) != NULL;
 }
 
-/** Find a shared context by dev, or by spelling if dev is NULL, and add a reference. */
+/** @return the pointer that leads to ctx, or else the one at the list's end */
+static AVGPUContext **place_in_list(const AVGPUContext *ctx)
+{
+    AVGPUContext **place = &shared_contexts;
+
+    while (*place && *place != ctx)
+        place = &(*place)->next;
+    return place;
+}
+
+/** Find the oldest shared context for dev, or for spelling if dev is NULL, and add a reference. */
 static AVGPUContext *find_shared(const char *spelling, const GPUDevice *dev)
 {
     AVGPUContext *ctx;
@@ -93,8 +103,7 @@ static int share(AVGPUContext **pctx, GPUDevice *dev, const GPUContextSettings *
     if (ret < 0)
         return ret;
     ff_mutex_lock(&list_lock);
-    (*pctx)->next   = shared_contexts;
-    shared_contexts = *pctx;
+    *place_in_list(NULL) = *pctx;
     ff_mutex_unlock(&list_lock);
     update_kept();
     return 0;
@@ -180,7 +189,7 @@ int av_gpu_open_shared(AVGPUContext **pctx, const AVDictionary *options, void *l
 
 /**
  * Hand a device's hardware and interop to a context that is open on its GPU and has none, and add
- * a reference. So a GPU can be opened while CUDA starts.
+ * a reference. Only CUDA's devices find one. This lets a program open the GPU while CUDA starts.
  */
 static AVGPUContext *join_shared(GPUDevice *dev)
 {
@@ -276,12 +285,10 @@ AVGPUContext *av_gpu_ref(AVGPUContext *ctx)
 
 static void remove_from_list(const AVGPUContext *ctx)
 {
-    AVGPUContext **link = &shared_contexts;
+    AVGPUContext **place = place_in_list(ctx);
 
-    while (*link && *link != ctx)
-        link = &(*link)->next;
-    if (*link)
-        *link = ctx->next;
+    if (*place)
+        *place = ctx->next;
 }
 
 void av_gpu_unref(AVGPUContext **pctx)
