@@ -33,7 +33,7 @@ FUNCTION Quads transposed(Quads q)
                     INT4(q.a.z, q.b.z, q.c.z, q.d.z), INT4(q.a.w, q.b.w, q.c.w, q.d.w));
 }
 
-FUNCTION Quads unpacked(RgbLayout rgb, Quads q)
+FUNCTION Quads slots_of(RgbLayout rgb, Quads q)
 {
     if (rgb.is_packed == 0)
         return q;
@@ -89,7 +89,7 @@ FUNCTION Quads load_pixels(Input src, RgbLayout rgb, int quad, int y)
 {
     const Quads parts = quads_of(load_part(src, rgb, quad, y, 0), load_part(src, rgb, quad, y, 1),
                                  load_part(src, rgb, quad, y, 2), load_part(src, rgb, quad, y, 3));
-    const Quads slots = unpacked(rgb, parts);
+    const Quads slots = slots_of(rgb, parts);
     const int fourth  = 0 + 1 + 2 + 3 - rgb.red - rgb.green - rgb.blue;
 
     return quads_of(quad_at(slots, rgb.red), quad_at(slots, rgb.green), quad_at(slots, rgb.blue),

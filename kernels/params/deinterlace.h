@@ -64,9 +64,8 @@ STRUCT(SearchParams)
     int level;
 };
 
-    /* The network. It takes one plane of one output at a time, in bands of missing rows. A cell is
-     * a quad of a band, and they are numbered row by row. */
-
+/* The network. It takes one plane of one output at a time, in bands of missing rows. A cell is a
+ * quad of a band, and they are numbered row by row. */
 #define FAST_TERMS 16
 #define BEST_TERMS 32
 /* The bits of a sample in the terms, whatever the depth of the video. */

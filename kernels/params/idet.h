@@ -8,9 +8,8 @@
 /* The rows of a workgroup's tile. */
 #define IDET_ROWS 32
 
-/* The original adds up each row in an int. With samples of 16 bits, a row of more samples than this
+/* The original adds up each row in an int. With samples of 16 bits, a row of over 16384 samples
  * can overflow that, which is undefined there. The kernel's sums stay true at any size. */
-#define IDET_MAX_WIDE_WIDTH 16384
 
 /* The binding `sums` holds five totals of two words each, the low one first. The host zeroes them
  * before a run. These are their numbers. */

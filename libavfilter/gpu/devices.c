@@ -31,7 +31,7 @@ static int adopt_device(GPUTwin *twin, const AVBufferRef *device)
     return ret == AVERROR(ENOSYS) ? 0 : ret;
 }
 
-/** The same where the device would only save transfers, so that another does as well. */
+/** The same, but a failure is no error: this device would only save transfers. */
 static int try_device(GPUTwin *twin, const AVBufferRef *device)
 {
     const int ret = adopt_device(twin, device);
@@ -183,7 +183,7 @@ static int open_shared(GPUTwin *twin)
 
 int ff_gpu_open_devices(AVFilterGraph *graph)
 {
-    /* In the order of their precedence. The second round of neighbours spreads the two before. */
+    /* In the order of their precedence. Neighbours inherit the devices of the rules before. */
     static int (*const rules[])(GPUTwin * twin) = {
         follow_hardware_frames, follow_neighbours, follow_filter_device,
         follow_codec,           follow_neighbours, open_shared,

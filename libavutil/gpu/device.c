@@ -58,7 +58,7 @@ static GPUDevice *allocate(const GPUBackend *backend, void *log)
 
 GPUDevice *ff_gpu_device_probe(const GPUBackend *backend, void *log)
 {
-    /* Loaders and drivers cannot be trusted to start up on two threads at once. */
+    /* Loaders cannot be trusted to start up on two threads at once. */
     static AVMutex lock = AV_MUTEX_INITIALIZER;
     GPUDevice *dev      = allocate(backend, log);
 

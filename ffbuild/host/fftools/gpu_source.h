@@ -1,5 +1,5 @@
-/* Giving a graph the frames whose download is postponed. Included in FFmpeg's
- * fftools/ffmpeg_filter.c.
+/* Telling a graph where its decoders leave their frames, and giving it those whose download is
+ * postponed. Included in FFmpeg's fftools/ffmpeg_filter.c.
  * SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "libavfilter/gpu.h"

@@ -69,7 +69,7 @@ typedef struct Vulkan {
     VkPhysicalDeviceFeatures features; ///< those that are enabled
     int resets_queries;                ///< whether the feature hostQueryReset is enabled
     int rounds_to_nearest;             ///< whether kernels may declare RoundingModeRTE
-    int imports_memory;                ///< whether the driver may have to share memory with CUDA
+    int imports_memory;                ///< whether to enable VK_KHR_external_memory_fd, for CUDA
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VulkanQueue queues[GPU_NB_QUEUES];
