@@ -5,7 +5,6 @@
 
 #include "libavutil/mem.h"
 #include "holding.h"
-#include "link.h"
 #include "residency.h"
 #include "traits.h"
 #include "walk.h"
@@ -183,7 +182,7 @@ static int64_t depth_within_budget(const GPUTwin *twin)
         const GPUTwin *other       = ff_gpu_twin(ctx);
 
         for (unsigned n = 0; n < ctx->nb_inputs; n++)
-            if (ff_gpu_link_wraps_for(ctx->inputs[n]) == twin->gpu)
+            if (ff_gpu_uploads_to(ctx->inputs[n]) == twin->gpu)
                 uploaded += link_bytes(ctx->inputs[n]);
         if (other && other->gpu == twin->gpu)
             made += link_bytes(ctx->outputs[0]);

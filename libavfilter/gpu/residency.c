@@ -127,6 +127,13 @@ static AVGPUContext *source_of_handles(AVFilterLink *link)
     return gpu;
 }
 
+AVGPUContext *ff_gpu_uploads_to(AVFilterLink *link)
+{
+    AVGPUContext *gpu = ff_gpu_link_wraps_for(link);
+
+    return gpu && source_of_handles(link) != gpu ? gpu : NULL;
+}
+
 static int plan_entry(AVFilterLink *link)
 {
     const GPUTwin *consumer = ff_gpu_twin(link->dst);

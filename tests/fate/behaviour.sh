@@ -39,21 +39,21 @@ program_cache() {
     only_filters_compile
     AVGPU_CACHE_DIR=$scratch/new/cache
     must_filter 320x240 "$CHAIN" >"$scratch/cold"
-    expect "$log" 'compiled=6 cached=0 '
+    expect "$log" 'compiled=7 cached=0 '
     must_give "$scratch/cold" 320x240 "$CHAIN"
-    expect "$log" 'compiled=0 cached=6 '
+    expect "$log" 'compiled=0 cached=7 '
     for size in 66x38 200x120 4000x64; do
         must_filter $size "$CHAIN" -frames:v 1 >/dev/null
-        expect "$log" 'compiled=0 cached=6 '
+        expect "$log" 'compiled=0 cached=7 '
     done
 
     # A damaged entry is a miss, and is replaced.
     entry=$(find "$AVGPU_CACHE_DIR" -type f | head -n 1)
     printf 'damage' | dd of="$entry" bs=1 seek=40 conv=notrunc 2>/dev/null
     must_give "$scratch/cold" 320x240 "$CHAIN"
-    expect "$log" 'compiled=1 cached=5 '
+    expect "$log" 'compiled=1 cached=6 '
     must_filter 320x240 "$CHAIN" >/dev/null
-    expect "$log" 'compiled=0 cached=6 '
+    expect "$log" 'compiled=0 cached=7 '
 
     export XDG_CACHE_HOME="$PWD/$scratch/xdg"
     for AVGPU_CACHE_DIR in '' "$entry/not-a-folder"; do

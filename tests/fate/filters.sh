@@ -70,7 +70,7 @@ rebuilds() {
         built=$(sed -n 's/.* compiled=\([0-9]*\) cached=\([0-9]*\) .*/\1 + \2/p' "$log")
         [ -n "$built" ] || fail "no totals: $(cat "$log")"
         # shellcheck disable=SC2004  # an expression, not a name
-        [ $(($built)) -le 6 ] || fail "programs were built again: $built"
+        [ $(($built)) -le 7 ] || fail "programs were built again: $built"
     done
 }
 
