@@ -30,6 +30,8 @@ function named(job, kind,    name) {
 
 function ratio(a, b, format) { return a && b ? sprintf(format, a / b) : "-" }
 
+function or_dash(x, format) { return x ? sprintf(format, x) : "-" }
+
 function rates(    j, b, job) {
     heading("Input frames per second", "Job" per_backend("%") " | Fastest CPU filter | Fastest GPU peer" per_backend("Bus, %"))
     for (j = 1; job = jobs[j]; j++) {
@@ -63,11 +65,11 @@ function costs(    j, b, job) {
         printf "| %s", job
         for (b = 1; b <= backends; b++)
             printf " | %.2f", figure(job, "twin", backend[b], "cpu")
-        printf " | %.2f", figure(job, "cpu", "original", "cpu")
+        printf " | %s", or_dash(figure(job, "cpu", "original", "cpu"), "%.2f")
         for (b = 1; b <= backends; b++)
             printf " | %.0f, %.0f, %.0f", figure(job, "twin", backend[b], "resident"),
                 figure(job, "twin", backend[b], "pinned"), figure(job, "twin", backend[b], "device")
-        printf " | %.0f |\n", figure(job, "cpu", "original", "resident")
+        printf " | %s |\n", or_dash(figure(job, "cpu", "original", "resident"), "%.0f")
     }
 }
 
