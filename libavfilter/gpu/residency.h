@@ -31,7 +31,7 @@ GPUTwin *ff_gpu_decoder_consumer(AVFilterLink *link);
 /** Set up the links of a graph whose twins have their devices. */
 int ff_gpu_plan_residency(AVFilterGraph *graph);
 
-/** Once residency is planned: @return the device that a link's frames are uploaded to, or NULL */
+/** Get the device to which a planned link's frames are uploaded, or NULL if there is none. */
 AVGPUContext *ff_gpu_uploads_to(AVFilterLink *link);
 
 #endif /* AVFILTER_GPU_RESIDENCY_H */

@@ -29,7 +29,7 @@ typedef struct Step {
     int inputs[MAX_INPUTS], output; ///< as in Component.buffer
     int groups_x, groups_y;
     size_t params_size;
-    int variant;
+    int variant;  ///< of the kernel
     int nb_parts; ///< of a resampling
     union {
         ResampleParams resample;
@@ -225,7 +225,7 @@ static void add_rounding(ScaleSteps *s, ResamplePart *params, Rounding rounding)
     }
 }
 
-/** Add to the last step if that resamples between the same buffers. */
+/** Add to the last step if that resamples between the same buffers, with the same variant. */
 static void add_part(ScaleSteps *s, Component dst, Component src, const ResamplePart *part)
 {
     const int across  = (part->dst.width + RESAMPLE_COLUMNS - 1) / RESAMPLE_COLUMNS;
