@@ -18,7 +18,7 @@ typedef struct W3fdifGPU {
     int is_halved;       ///< whether the output's time base is half the input's
 } W3fdifGPU;
 
-static const GPUDeinterlacer w3fdif = { "w3fdif", .strip = 1, .min_width = 1, .min_height = 3 };
+static const GPUDeinterlacer w3fdif = { "w3fdif", .min_width = 1, .min_height = 3 };
 
 static int config_output(AVFilterLink *outlink)
 {

@@ -3,6 +3,7 @@
 
 #include "gpu/fields.h"
 #include "gpu/yadif_window.h"
+#include "kernels/params/bwdif.h"
 #include "yadif.h"
 
 typedef struct YadifGPU {
@@ -38,15 +39,47 @@ static int configure(AVFilterContext *ctx, GPUPasses *passes, const GPUDeinterla
 
 static int configure_yadif(AVFilterContext *ctx, GPUPasses *passes)
 {
-    static const GPUDeinterlacer yadif = { "yadif", .strip = 1, .min_width = 3, .min_height = 3 };
+    static const GPUDeinterlacer yadif = { "yadif", .min_width = 3, .min_height = 3 };
 
     return configure(ctx, passes, &yadif);
 }
 
+/** Reorder a set of two outputs from earlier and later to lacking the even and the odd rows. */
+static int by_parity(int outputs, int first_rows)
+{
+    return first_rows ? outputs : (outputs & 1) << 1 | outputs >> 1;
+}
+
+/** The kernel takes its frames by the parity of their rows, which spares it a choice for each. */
+static int declare_bwdif(AVFilterContext *ctx, GPUShape shape, FieldParams fields, int missing)
+{
+    const int neighbours[2]  = { GPU_INPUT(0), GPU_INPUT(2) };
+    const int outputs[2]     = { GPU_OUTPUT(0), GPU_OUTPUT(fields.nb_outputs - 1) };
+    const int lacks_even     = !fields.first_rows;
+    const int lacks_odd      = fields.first_rows;
+    const BwdifParams params = {
+        .planes = fields.planes,
+        .wanted = by_parity((1 << fields.nb_outputs) - 1, fields.first_rows),
+        .alone  = by_parity(fields.alone, fields.first_rows),
+        .peak   = fields.peak,
+    };
+
+    ff_gpu_add_pass(ff_gpu_redeclare(ctx),
+                    &(GPUPass){
+                        .kernel  = "bwdif",
+                        .variant = ff_gpu_log2_bytes(shape.format),
+                        GPU_BUFFERS(neighbours[lacks_even], GPU_INPUT(1), neighbours[lacks_odd],
+                                    outputs[lacks_even], outputs[lacks_odd]),
+                        GPU_PARAMS(params),
+                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS * BWDIF_STRIP),
+                    });
+    return 0;
+}
+
 static int configure_bwdif(AVFilterContext *ctx, GPUPasses *passes)
 {
-    static const GPUDeinterlacer bwdif = { "bwdif", .strip = BWDIF_STRIP, .min_width = 3,
-                                           .min_height = 4, .min_in_chroma = 1 };
+    static const GPUDeinterlacer bwdif = { "bwdif", .min_width = 3, .min_height = 4,
+                                           .min_in_chroma = 1, .declare = declare_bwdif };
 
     return configure(ctx, passes, &bwdif);
 }

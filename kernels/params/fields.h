@@ -5,9 +5,6 @@
 
 #include "plane.h"
 
-/* The rows that an invocation of bwdif takes. The number is even. */
-#define BWDIF_STRIP 4
-
 /* The parameters of every deinterlacer. */
 STRUCT(FieldParams)
 {

@@ -5,6 +5,8 @@
 
 #define Update __global int *restrict
 
+#define FOR_ROLLED(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); i++)
+
 #define atomic_add_word(b, i, value)                                                               \
     as_int(atomic_add((volatile __global uint *)(b) + (i), as_uint((int)(value))))
 

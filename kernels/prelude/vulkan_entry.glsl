@@ -5,6 +5,8 @@
 
 #define Update int
 
+#define FOR_ROLLED(i, count) [[dont_unroll]] for (int i = 0; i < (count); i++)
+
 #define WORKGROUP_WIDTH  int(gl_WorkGroupSize.x)
 #define WORKGROUP_HEIGHT int(gl_WorkGroupSize.y)
 

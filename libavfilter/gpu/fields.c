@@ -70,7 +70,7 @@ static void declare_kernel(AVFilterContext *ctx, const GPUDeinterlacer *kind, GP
                         .variant = ff_gpu_log2_bytes(shape.format),
                         GPU_BUFFERS(GPU_INPUT(0), GPU_INPUT(1), GPU_INPUT(2), GPU_OUTPUT(0), later),
                         GPU_PARAMS(params),
-                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS * kind->strip),
+                        .grid = ff_gpu_grid(params.planes, GROUP_ROWS),
                     });
 }
 

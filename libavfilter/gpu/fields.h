@@ -9,12 +9,12 @@
 
 /** A deinterlacer's kernel, and the smallest picture that it takes. */
 typedef struct GPUDeinterlacer {
-    const char *kernel;
-    int strip; ///< the rows that one of its invocations takes
+    const char *kernel; ///< it has a variant for each size of sample
     int min_width, min_height;
     int min_in_chroma; ///< whether the least size holds for every plane, or only for the picture
     /**
-     * Instead of a kernel: see to it that the filter's passes suit a frame.
+     * See to it that the filter's passes suit a frame. Without this, the kernel is the one pass, as
+     * kernels/fields.h defines it.
      *
      * @param missing bit 0 or 1 is set if the frame stands in for the one before or after it
      */
