@@ -13,7 +13,9 @@ avgpu_needs() {
 if [ "$avgpu_vulkan" = yes ]; then
     printf '#include <vulkan/vulkan.h>\n' | test_cpp ||
         avgpu_needs Vulkan vulkan/vulkan.h --disable-vulkan
-    command -v glslangValidator >/dev/null || avgpu_needs Vulkan glslangValidator --disable-vulkan
+    for avgpu_tool in glslangValidator spirv-opt; do
+        command -v $avgpu_tool >/dev/null || avgpu_needs Vulkan $avgpu_tool --disable-vulkan
+    done
 fi
 if [ "$avgpu_opencl" = yes ]; then
     printf '#include <CL/cl.h>\n' | test_cpp || avgpu_needs OpenCL CL/cl.h --disable-opencl

@@ -86,9 +86,10 @@ find_missing_packages() {
     if [ "$vulkan" = yes ]; then
         require libvulkan-dev have_header vulkan/vulkan.h
         require glslang-tools have glslangValidator
+        require spirv-tools have spirv-opt
         if [ "$shaderc" = yes ]; then
             recommend libshaderc-dev have_header shaderc/shaderc.h
-            recommend 'g++ glslang-dev spirv-tools' find_shaderc
+            recommend 'g++ glslang-dev' find_shaderc
         fi
         recommend mesa-vulkan-drivers any_exists /usr/share/vulkan/icd.d/lvp_icd*.json
         recommend vulkan-validationlayers any_exists \
