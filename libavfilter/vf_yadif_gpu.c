@@ -44,13 +44,16 @@ static int configure_yadif(AVFilterContext *ctx, GPUPasses *passes)
     return configure(ctx, passes, &yadif);
 }
 
-/** Reorder a set of two outputs from earlier and later to lacking the even and the odd rows. */
+/** Turn bits for the earlier and the later output into the order that BwdifParams has. */
 static int by_parity(int outputs, int first_rows)
 {
     return first_rows ? outputs : (outputs & 1) << 1 | outputs >> 1;
 }
 
-/** The kernel takes its frames by the parity of their rows, which spares it a choice for each. */
+/**
+ * The kernel takes its frames by the parity of their rows, which spares it a choice for each.
+ * lacks_even and lacks_odd are 0 for the earlier output and its neighbour, and 1 for the later.
+ */
 static int declare_bwdif(AVFilterContext *ctx, GPUShape shape, FieldParams fields, int missing)
 {
     const int neighbours[2]  = { GPU_INPUT(0), GPU_INPUT(2) };
